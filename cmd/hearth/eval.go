@@ -21,6 +21,7 @@ import (
 // evaluation is the flags of `hearth eval`.
 type evaluation struct {
 	out, only    string
+	replies      string
 	without      []string
 	bare, asJSON bool
 	yes          bool
@@ -39,6 +40,7 @@ func evalCommand(o *options) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&e.out, "out", "", "the `folder` for results and traces; give it again to resume (default: a new one in HEARTH_HOME)")
+	flags.StringVar(&e.replies, "replies", "", "a `folder` that keeps the model's replies, so that later runs ask it only what has changed")
 	flags.StringVar(&e.only, "only", "", "run the tasks whose name matches this `pattern`")
 	flags.Uint16Var(&e.first, "first", 0, "run only the first `N` items of each BFCL file")
 	flags.Uint8Var(&e.seeds, "seeds", 1, "how many `times` to run each")
@@ -96,7 +98,7 @@ func (e evaluation) load(paths []string) (trials []eval.Trial, err error) {
 // evaluate returns the summary of trials, and the name of the model that ran them.
 func (o *options) evaluate(cmd *cobra.Command, e evaluation, trials []eval.Trial) (summary eval.Summary, name string, err error) {
 	suite := eval.Suite{
-		Rig: eval.Rig{Turn: o.turn(), Cache: o.models}, Seeds: max(int(e.seeds), 1), Patience: e.patience,
+		Rig: eval.Rig{Turn: o.turn(), Cache: o.models}, Seeds: max(int(e.seeds), 1), Patience: e.patience, Replies: e.replies,
 		Dir: cmp.Or(e.out, filepath.Join(o.home, "evals", time.Now().Format("20060102-150405.000"))),
 		Progress: func(done, total int, r eval.Result) {
 			cmd.PrintErrf("%d/%d  %s  %s  %.0f s\n", done, total, map[bool]string{true: "pass", false: "FAIL"}[r.Passed], printable(r.Name), r.Seconds)

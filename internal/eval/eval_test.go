@@ -144,3 +144,19 @@ func TestBFCLIsScoredByItsRules(t *testing.T) {
 		t.Errorf("the schema is %s", schema)
 	}
 }
+
+func TestKeptRepliesSpareTheModel(t *testing.T) {
+	tasks, _ := Load(shopping)
+	model := scripted.New(scripted.Call("write_file", `{"path": "p.txt", "content": "42\n"}`), scripted.Say("Saved."))
+	suite := Suite{Rig: Rig{Turn: brain.Turn{Model: model}}, Replies: t.TempDir(), Seeds: 1, Patience: time.Minute, Progress: func(int, int, Result) {}}
+	tasks[0].Turns[0].Prompt = "save the price in p.txt"
+	for range 2 {
+		suite.Dir = t.TempDir()
+		if results, err := suite.Run(t.Context(), []Trial{tasks[0]}); err != nil || !results[0].Passed {
+			t.Fatalf("got %+v, %v", results, err)
+		}
+	}
+	if asked := model.Requests(); len(asked) != 2 || !strings.Contains(asked[0].Messages[1].Text, " 12:00]") {
+		t.Errorf("the model was asked %+v", asked)
+	}
+}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -42,8 +41,10 @@ type Result struct {
 // Suite runs trials, and keeps each one's result and trace in a folder.
 type Suite struct {
 	Rig
-	Dir   string
-	Seeds int
+	Dir string
+	// Replies, if set, is a folder of the model's replies that runs share.
+	Replies string
+	Seeds   int
 	// Patience bounds one trial, which then fails.
 	Patience time.Duration
 	Progress func(done, total int, last Result)
@@ -79,7 +80,7 @@ func (s Suite) Run(ctx context.Context, trials []Trial) (results []Result, err e
 func (s Suite) try(ctx context.Context, trial Trial, result *Result, stem string) error {
 	bounded, cancel := context.WithTimeout(ctx, s.Patience)
 	defer cancel()
-	model, start := &watched{Model: s.Model}, time.Now()
+	model, start := &subject{Model: s.Model, dir: s.Replies, source: s.Info.Name + s.Info.Source}, time.Now()
 	s.Model, s.Seed = model, &result.Seed
 	events, err := trial.try(bounded, s.Rig, result)
 	if bounded.Err() != nil {
@@ -88,25 +89,11 @@ func (s Suite) try(ctx context.Context, trial Trial, result *Result, stem string
 	if err := cmp.Or(ctx.Err(), err, model.err); err != nil {
 		return err
 	}
-	result.Seconds, result.Trace = time.Since(start).Seconds(), stem+".jsonl"
+	result.Seconds, result.Trace = (time.Since(start) + model.spared).Seconds(), stem+".jsonl"
 	var trace bytes.Buffer
 	for _, e := range events {
 		err = cmp.Or(err, json.NewEncoder(&trace).Encode(e))
 	}
 	data, unfit := json.Marshal(result)
 	return cmp.Or(err, unfit, os.WriteFile(result.Trace, trace.Bytes(), 0o600), os.WriteFile(stem+".json", data, 0o600))
-}
-
-// watched is a Model that keeps its last failure.
-type watched struct {
-	inference.Model
-	err error
-}
-
-func (w *watched) Generate(ctx context.Context, req inference.Request, stream func(inference.Delta)) (inference.Reply, error) {
-	reply, err := w.Model.Generate(ctx, req, stream)
-	if w.err = nil; !errors.Is(err, inference.ErrWindowFull) {
-		w.err = err
-	}
-	return reply, err
 }

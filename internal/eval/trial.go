@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -22,6 +23,9 @@ import (
 	"hearth/internal/workspace"
 	"hearth/memory"
 )
+
+// siteAddress is the same in every run, unless it is taken, since the model reads it.
+const siteAddress = "127.0.0.1:7869"
 
 // Rig is what a trial is run on.
 type Rig struct {
@@ -53,7 +57,12 @@ func (t Task) try(ctx context.Context, rig Rig, result *Result) (events []event.
 	if err := errors.Join(os.Mkdir(dir, 0o700), os.CopyFS(dir, files)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	site := httptest.NewServer(t.site())
+	site := httptest.NewUnstartedServer(t.site())
+	if usual, err := net.Listen("tcp", siteAddress); err == nil {
+		site.Listener.Close()
+		site.Listener = usual
+	}
+	site.Start()
 	defer site.Close()
 	agent, closeAgent, err := rig.agent(top, dir, site)
 	if err != nil {
