@@ -50,6 +50,19 @@ hermes:
   match: {name: Hermes 3 Llama 3.1 8B}
   button: true
 
+smol3:
+  name: SmolLM3 3B
+  licence: Apache-2.0
+  repo: HuggingFaceTB/SmolLM3-3B
+  commit: fcdab600285a1a9288ed2b08a38e2499bb9cca79
+  quantisation: Q4_K_M
+  bytes: 6167502172
+  memory_mib: 2750
+  window: 8192
+  sampling: {temperature: 0.6, top_p: 0.95}
+  match: {name: SmolLM3}
+  guided: true
+
 small:
   name: SmolLM2 1.7B
   licence: Apache-2.0

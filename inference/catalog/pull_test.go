@@ -132,7 +132,7 @@ func TestBest(t *testing.T) {
 	}{
 		"Qwen3 first":                     {nil, all, plenty, "qwen3", ""},
 		"the best that fits":              {nil, all, 3200 << 20, "llama", ""},
-		"down to small when refused":      {nil, []string{"small", "test"}, plenty, "small", "Trying SmolLM2 1.7B instead of Hermes 3 8B: "},
+		"down to small when refused":      {nil, []string{"small", "test"}, plenty, "small", "Trying SmolLM2 1.7B instead of SmolLM3 3B: "},
 		"small when nothing fits":         {nil, all, 1 << 30, "small", "needs about"},
 		"an installed model first":        {[]string{"small"}, all, plenty, "small", ""},
 		"the best installed":              {[]string{"small", "hermes"}, all, plenty, "hermes", ""},

@@ -26,6 +26,9 @@ var (
 // architectures are those for which Ollama writes the layout that llama.cpp reads.
 var architectures = []string{"LlamaForCausalLM", "Qwen2ForCausalLM", "BertModel"}
 
+// likeLlama gives llama.cpp's name for each architecture that Ollama does not know, and whose tensors are Llama's.
+var likeLlama = map[string]string{"SmolLM3ForCausalLM": "smollm3"}
+
 // Model is a folder that is known to be convertible.
 type Model struct {
 	dir string
@@ -54,9 +57,11 @@ func Open(dir string) (m *Model, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.keys, err = tok.corrections(converter.KV(parsed)); err != nil {
+	corrections, err := tok.corrections(converter.KV(parsed))
+	if err != nil {
 		return nil, err
 	}
+	maps.Copy(m.keys, corrections)
 	return m, m.readTemplates()
 }
 
@@ -97,17 +102,18 @@ func (m *Model) readConfig() error {
 	if err := m.decode("config.json", &known, &all); err != nil {
 		return err
 	}
-	if len(known.Architectures) == 0 || !slices.Contains(architectures, known.Architectures[0]) {
-		return fmt.Errorf("its architecture is %q, and only Llama, Qwen2 and BERT can be converted", strings.Join(known.Architectures, ", "))
+	architecture := strings.Join(known.Architectures, ", ")
+	if name, ok := likeLlama[architecture]; ok {
+		m.keys["general.architecture"], all["architectures"] = name, architectures[:1]
+	} else if !slices.Contains(architectures, architecture) {
+		return fmt.Errorf("its architecture is %q, and only Llama, Qwen2, SmolLM3 and BERT can be converted", architecture)
 	}
 	if known.Quantized != nil {
 		return errors.New("its weights are already quantised in another format")
 	}
-	if known.Rope == nil {
-		return nil
+	if known.Rope != nil { // Transformers 5 moved these; the converter would silently go without them
+		all["rope_theta"], all["rope_scaling"] = known.Rope["rope_theta"], known.Rope
 	}
-	// Transformers 5 moved these; the converter would silently go without them.
-	all["rope_theta"], all["rope_scaling"] = known.Rope["rope_theta"], known.Rope
 	var err error
 	m.standIns["config.json"], err = json.Marshal(all)
 	return err

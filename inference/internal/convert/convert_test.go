@@ -63,6 +63,9 @@ func TestMetadata(t *testing.T) {
 			map[string]string{"tokenizer.json": splitting(qwen2Split, "null"), "chat_template.jinja": "own file",
 				"config.json": `{"architectures":["Qwen2ForCausalLM"],"rope_parameters":{"rope_theta":1000000.0,"rope_type":"default"}}`},
 			map[string]string{"tokenizer.ggml.pre": `"qwen2"`, "tokenizer.chat_template": `"own file"`, "qwen2.rope.freq_base": "1000000"}},
+		"SmolLM3": {
+			map[string]string{"config.json": `{"architectures":["SmolLM3ForCausalLM"],"rope_theta":5000000.0}`},
+			map[string]string{"general.architecture": `"smollm3"`, "smollm3.rope.freq_base": "5000000", "smollm3.llama.rope.freq_base": "null"}},
 		"named templates": {
 			map[string]string{"tokenizer_config.json": `{"chat_template":[{"name":"default","template":"plain"},{"name":"tool_use","template":"tools"}]}`},
 			map[string]string{"tokenizer.chat_template": `"plain"`, "tokenizer.chat_template.tool_use": `"tools"`}},

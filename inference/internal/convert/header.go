@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"strings"
 
 	"github.com/ollama/ollama/fs/ggml"
 )
@@ -24,8 +25,12 @@ func setKeys(ctx context.Context, f *os.File, keys map[string]any) error {
 	if err != nil {
 		return err
 	}
-	maps.Copy(old.KV(), keys)
-	header, err := encodeHeader(f.Name()+".header", old.KV(), old.Tensors().Items())
+	kv := ggml.KV{}
+	for key, value := range old.KV() { // the writer puts the architecture, which may be new, before each bare key
+		kv[strings.TrimPrefix(key, old.KV().Architecture()+".")] = value
+	}
+	maps.Copy(kv, keys)
+	header, err := encodeHeader(f.Name()+".header", kv, old.Tensors().Items())
 	if err != nil {
 		return err
 	}

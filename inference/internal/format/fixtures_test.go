@@ -110,6 +110,7 @@ func everyFormat(t *testing.T) map[string]*Format {
 		"llama":          {layout: llama{llamaBOS}},
 		"qwen2.5":        {layout: qwen{system: qwenSystem}},
 		"qwen3":          {layout: qwen{thinks: true}},
+		"smol":           {layout: smol{}},
 		"hermes":         {layout: hermes{llamaBOS}},
 		"default system": detect(t, Source{Template: defaultSystemTemplate}),
 		"strict":         detect(t, Source{Template: strictTemplate, BOS: "<s>", EOS: "</s>"}),

@@ -52,6 +52,8 @@ func Detect(src Source) (*Format, error) {
 		return &Format{"llama3", llama{src.BOS}, bare}, nil
 	case chatML && has("<args-json-object>"):
 		switch {
+		case has("named SmolLM"):
+			return &Format{"smollm3", smol{}, tagged}, nil
 		case has("You are Qwen"):
 			return &Format{"qwen2.5", qwen{system: qwenSystem}, tagged}, nil
 		case has("enable_thinking") || has(`assistant\n<think>`):
@@ -74,7 +76,7 @@ func Detect(src Source) (*Format, error) {
 	return &Format{name, own, taggedOrListed}, nil
 }
 
-// Name is one of llama3, qwen2.5, qwen3, qwen3-instruct, hermes3, template and chatml.
+// Name is one of llama3, qwen2.5, qwen3, qwen3-instruct, smollm3, hermes3, template and chatml.
 func (f *Format) Name() string { return f.name }
 
 // Render gives the prompt for the next assistant message.

@@ -23,6 +23,7 @@ func TestDetect(t *testing.T) {
 		{Source{Template: chatMLTemplate, BOS: llamaBOS}, "hermes3"},
 		{Source{Template: defaultSystemTemplate, BOS: imStart}, "template"},
 		{Source{ToolTemplate: strictTemplate}, "template"},
+		{Source{Template: imStart + "named SmolLM, <args-json-object> enable_thinking"}, "smollm3"},
 		{Source{}, "chatml"},
 	} {
 		if got := detect(t, c.src).Name(); got != c.want {
@@ -159,5 +160,12 @@ func TestRenderNamesWhatIsNotJSON(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "broken") {
 			t.Errorf("got %v", err)
 		}
+	}
+}
+
+func TestReprIsPythons(t *testing.T) {
+	const want = `{'a': [True, None, 1.5], 'it': "it's true", 'both': 'a \'b\' "c"\n'}`
+	if got := repr([]byte(`{"a":[true,null,1.5],"it":"it's true","both":"a 'b' \"c\"\n"}`)); got != want {
+		t.Errorf("got %s", got)
 	}
 }

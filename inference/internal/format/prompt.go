@@ -72,6 +72,30 @@ func (p *prompt) result(output string) {
 	p.wrap(resultOpen+"\n", Escape(output), "\n"+resultClose)
 }
 
+// exchanges writes ChatML messages, with results in the user's turn, and then opens a reply. Each reply starts with opening.
+func (p *prompt) exchanges(msgs []inference.Message, opening string) {
+	for i, m := range msgs {
+		switch m.Role {
+		case inference.Assistant:
+			p.markup(opening)
+			p.said(m.Text, m.Calls)
+			p.markup(imEnd + "\n")
+		case inference.ToolResult:
+			if !isResult(msgs, i-1) {
+				p.markup(imStart + "user")
+			}
+			p.markup("\n")
+			p.result(m.Text)
+			if !isResult(msgs, i+1) {
+				p.markup(imEnd + "\n")
+			}
+		default:
+			p.turn(m.Role, m.Text)
+		}
+	}
+	p.markup(opening)
+}
+
 func (p *prompt) String() string {
 	var out strings.Builder
 	for _, segment := range *p {

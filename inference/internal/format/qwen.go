@@ -34,24 +34,7 @@ func (q qwen) write(p *prompt, msgs []inference.Message, tools []inference.Tool)
 		p.turn(inference.System, system)
 	}
 
-	for i, m := range msgs {
-		if m.Role != inference.ToolResult {
-			p.markup(imStart + string(m.Role) + "\n")
-			p.said(m.Text, m.Calls)
-			p.markup(imEnd + "\n")
-			continue
-		}
-		if !isResult(msgs, i-1) {
-			p.markup(imStart + "user")
-		}
-		p.markup("\n")
-		p.result(m.Text)
-		if !isResult(msgs, i+1) {
-			p.markup(imEnd + "\n")
-		}
-	}
-
-	p.markup(imStart + "assistant\n")
+	p.exchanges(msgs, imStart+"assistant\n")
 	if q.thinks {
 		p.markup(thinkOpen + skipThinking)
 	}
