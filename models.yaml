@@ -75,6 +75,7 @@ small:
   sampling: {temperature: 0.2, top_p: 0.9}
   match: {name: SmolLM2, tokenizer: smollm}
   guided: true
+  english_only: true
 
 test:
   name: SmolLM2 135M
@@ -87,6 +88,7 @@ test:
   window: 8192
   sampling: {temperature: 0.2, top_p: 0.9}
   guided: true
+  english_only: true
   manual: true
 
 embedder:

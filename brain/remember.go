@@ -27,7 +27,7 @@ func (a *Agent) recall(ctx context.Context, log *store.Log, prompt string, size 
 	if notice != "" && !slices.ContainsFunc(log.Events(), func(e event.Event) bool { return e.Text == notice }) {
 		log.Add(event.Event{Type: event.Notice, Text: notice})
 	}
-	matches = slices.DeleteFunc(matches, func(m memory.Match) bool {
+	matches = slices.DeleteFunc(a.withCorrections(ctx, matches), func(m memory.Match) bool {
 		size -= len(m.Text)
 		return size < 0
 	})
@@ -39,6 +39,19 @@ func (a *Agent) recall(ctx context.Context, log *store.Log, prompt string, size 
 	if len(notes) > 0 {
 		log.Add(event.Event{Type: event.Recall, Notes: notes})
 	}
+}
+
+// withCorrections adds what was later said to correct any of matches, which may be in words that the prompt does not match.
+func (a *Agent) withCorrections(ctx context.Context, matches []memory.Match) []memory.Match {
+	for _, old := range matches {
+		related, _, _ := a.config.Memory.Recall(ctx, old.Text, 3) // the first recall has told of any failure
+		for _, m := range related {
+			if m.ID > old.ID && request.Corrects(m.Text) && !slices.ContainsFunc(matches, func(have memory.Match) bool { return have.ID == m.ID }) {
+				matches = append(matches, m)
+			}
+		}
+	}
+	return matches
 }
 
 func noteOf(m memory.Memory) event.Note {

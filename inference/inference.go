@@ -170,8 +170,12 @@ type Info struct {
 	Device string `json:"device"`
 	// Remote is set when prompts are sent to another program.
 	Remote bool `json:"remote,omitempty"`
+	// Small is set for a model of the size that Hearth itself runs, which needs more help than a server's may.
+	Small bool `json:"-"`
 	// Guided is set for a model too weak to lead a job, which the program leads instead.
 	Guided bool `json:"guided,omitempty"`
+	// EnglishOnly is set for one that writes no other language.
+	EnglishOnly bool `json:"-"`
 	// Warning is something that the user should know, such as a build without vector instructions.
 	Warning string `json:"warning,omitempty"`
 }

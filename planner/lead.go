@@ -17,7 +17,9 @@ func (r *Run) leader(ctx context.Context) (next func() (inference.Reply, error),
 	if !r.Info.Guided {
 		return func() (inference.Reply, error) { return r.generate(ctx) }, func() {}
 	}
-	pull, stop := iter.Pull2(guided.Steps(ctx, guided.Config{Model: r.Model, Workspace: r.Gate.Workspace, Log: r.Gate.Log, Rules: r.Rules, Seed: r.Seed}))
+	pull, stop := iter.Pull2(guided.Steps(ctx, guided.Config{
+		Model: r.Model, EnglishOnly: r.Info.EnglishOnly, Workspace: r.Gate.Workspace, Log: r.Gate.Log, Rules: r.Rules, Seed: r.Seed,
+	}))
 	return func() (inference.Reply, error) {
 		reply, err, _ := pull() // past the guide's last step, the empty reply is corrected
 		r.usage.Add(reply.Usage)

@@ -23,6 +23,7 @@ const (
 type reviews struct {
 	unusable, sentBack int
 	chided, refined    bool
+	doubted            []string
 }
 
 var errUnusable = errors.New("the model gave no usable reply in three tries; reword the request or try a larger model")
@@ -43,6 +44,15 @@ func (r *Run) review(ctx context.Context, t *task, reply *inference.Reply) (*eve
 	if len(reply.Calls) > 0 && smallTalk && !t.chided && !r.Info.Guided && r.has(Hints) {
 		t.chided = true
 		return correction("no_tool", nil, "")
+	}
+	if r.Info.Small && !r.Info.Guided && r.has(Doubt) && !smallTalk {
+		switch reason, data := r.doubt(ctx, *reply); {
+		case reason != "" && !slices.Contains(t.doubted, reason):
+			t.doubted = append(t.doubted, reason)
+			return correction(reason, data, reply.Text)
+		case reason == "unfounded":
+			reply.Text, reply.Finish = reply.Text+"\n\n"+prompts.Fill("caveat", data), inference.GaveUp
+		}
 	}
 	if len(reply.Calls) > 0 || r.Info.Guided || reply.Finish == inference.CutOff {
 		return nil, nil

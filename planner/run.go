@@ -37,12 +37,16 @@ const (
 	Finish Aid = "finish"
 	// Hints are what the model is told unasked: a known fix, or that small talk needs no tool.
 	Hints Aid = "hints"
+	// Look reads what a request names before a small model's first step.
+	Look Aid = "look"
+	// Doubt sends a small model back for a needless call, one that it only speaks of, or a figure from nowhere.
+	Doubt Aid = "doubt"
 	// Guide leads a model that is too weak to lead.
 	Guide Aid = "guide"
 )
 
 // Aids lists them all.
-var Aids = []Aid{Grammar, Healer, Finish, Hints, Guide}
+var Aids = []Aid{Grammar, Healer, Finish, Hints, Look, Doubt, Guide}
 
 // Settings are the user's choices for a turn. Each zero value is the default.
 type Settings struct {
@@ -90,6 +94,9 @@ func (r *Run) Do(ctx context.Context) event.Outcome {
 	if r.Mode == Plan {
 		outcome = r.plan(ctx, goal)
 	} else {
+		if r.Info.Small && !r.Info.Guided && r.has(Look) {
+			r.held = r.firstLook(ctx)
+		}
 		outcome = r.loop(ctx, &task{goal: goal})
 	}
 	outcome.Usage, outcome.Receipt = r.usage, receiptOf(event.Calls(r.turn()))

@@ -76,7 +76,7 @@ func (o *options) openRoster(w io.Writer, lazy bool) (*roster.Roster, error) {
 // engine says how the flags would have a model run.
 func (o *options) engine(entry catalog.Entry) engine.Config {
 	return engine.Config{
-		Command: self("engine"), Path: entry.Path, Name: entry.ID, Sampling: entry.Sampling, Guided: entry.Guided,
+		Command: self("engine"), Path: entry.Path, Name: entry.ID, Sampling: entry.Sampling, Guided: entry.Guided, EnglishOnly: entry.EnglishOnly,
 		Window: cmp.Or(o.window, entry.Window), LeastWindow: o.window,
 		Kernels: string(kernels.In(o.models)), VRAM: uint64(o.vram), Idle: o.idle,
 		States: store.StateDir(o.home), StateLimit: int64(o.stateLimit),

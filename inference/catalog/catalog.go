@@ -62,6 +62,8 @@ type Entry struct {
 	Sampling inference.Sampling
 	// Guided is set for a model too weak to lead a job.
 	Guided bool
+	// EnglishOnly is set for one that writes no other language.
+	EnglishOnly bool
 	// Button is set for a model that the page offers.
 	Button bool
 	// Embedder is set for a model that makes vectors and cannot chat.
@@ -187,6 +189,7 @@ func (c *Catalog) inspect(e Entry, own spec) (Entry, error) {
 	e.Size, _ = fileSize(e.Path)
 	e.Licence = cmp.Or(own.Licence, known.Licence)
 	e.Embedder = own.Embedder || h.Embedder
+	e.EnglishOnly = own.EnglishOnly || known.EnglishOnly
 	e.Guided = *cmp.Or(own.Guided, known.Guided, new(false))
 	e.Sampling = *cmp.Or(own.Sampling, known.Sampling, &h.Sampling)
 	e.Window = cmp.Or(own.Window, known.Window, defaultWindow)
@@ -201,7 +204,7 @@ func (c *Catalog) entry(s spec) Entry {
 		ID: s.id, Name: cmp.Or(s.Name, s.id), Licence: s.Licence, Bytes: s.Bytes,
 		Window:   cmp.Or(s.Window, defaultWindow),
 		Sampling: *cmp.Or(s.Sampling, &inference.Sampling{}),
-		Guided:   s.Guided != nil && *s.Guided, Button: s.Button, Embedder: s.Embedder,
+		Guided:   s.Guided != nil && *s.Guided, EnglishOnly: s.EnglishOnly, Button: s.Button, Embedder: s.Embedder,
 		Owner: Hearth,
 	}
 	if s.Path != "" {

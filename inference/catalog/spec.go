@@ -29,12 +29,13 @@ type spec struct {
 	Memory  uint64 `yaml:"memory_mib,omitempty"`
 	Window  int    `yaml:"window,omitempty"`
 	// Sampling and Guided are nil where the file's header is to decide.
-	Sampling *inference.Sampling `yaml:"sampling,omitempty"`
-	Guided   *bool               `yaml:"guided,omitempty"`
-	Button   bool                `yaml:"button,omitempty"`
-	Embedder bool                `yaml:"embedder,omitempty"`
-	Manual   bool                `yaml:"manual,omitempty"`
-	Match    match               `yaml:"match,omitempty"`
+	Sampling    *inference.Sampling `yaml:"sampling,omitempty"`
+	Guided      *bool               `yaml:"guided,omitempty"`
+	EnglishOnly bool                `yaml:"english_only,omitempty"`
+	Button      bool                `yaml:"button,omitempty"`
+	Embedder    bool                `yaml:"embedder,omitempty"`
+	Manual      bool                `yaml:"manual,omitempty"`
+	Match       match               `yaml:"match,omitempty"`
 }
 
 // source says where a model's weights come from.

@@ -42,8 +42,8 @@ type Config struct {
 	Idle time.Duration
 	// Sampling, if zero, is taken from the file.
 	Sampling inference.Sampling
-	// Guided is passed on in Info.
-	Guided bool
+	// Guided and EnglishOnly are passed on in Info.
+	Guided, EnglishOnly bool
 	// Kernels is a folder in which, and in whose subfolders, GPU backends are looked for.
 	Kernels string
 	// Embedder runs the model for Embed, in place of Generate.
@@ -82,7 +82,10 @@ func Start(ctx context.Context, config Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.info.Store(&inference.Info{Name: cmp.Or(config.Name, filepath.Base(config.Path)), Window: config.window(header), Guided: config.Guided, Source: source})
+	e.info.Store(&inference.Info{
+		Name: cmp.Or(config.Name, filepath.Base(config.Path)), Source: source, Window: config.window(header),
+		Small: true, Guided: config.Guided, EnglishOnly: config.EnglishOnly,
+	})
 	if !config.Lazy {
 		release, err := e.take(ctx)
 		if err != nil {

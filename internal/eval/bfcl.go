@@ -100,7 +100,14 @@ func (it item) try(ctx context.Context, rig Rig, result *Result) ([]event.Event,
 	}
 	events := []event.Event{{Type: event.Prompt, Time: time.Now(), Text: req.Messages[len(req.Messages)-1].Text, Model: rig.Info.Name}}
 	reply, err := rig.Model.Generate(ctx, req, func(inference.Delta) {})
-	result.Usage, result.Calls, result.Passed = reply.Usage, len(reply.Calls), it.accepts(reply.Calls)
+	if result.Usage = reply.Usage; err == nil && !slices.Contains(rig.Without, planner.Doubt) {
+		needless, usage, failure := planner.Needless(ctx, rig.Model, req, reply.Calls)
+		if result.Usage.Add(usage); needless {
+			reply.Calls = nil
+		}
+		err = failure
+	}
+	result.Calls, result.Passed = len(reply.Calls), it.accepts(reply.Calls)
 	for _, call := range reply.Calls {
 		reply.Text += fmt.Sprintf("\n%s %s", call.Name, call.Args)
 	}

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"hearth/brain"
 	"hearth/internal/event"
 	"hearth/internal/store"
@@ -101,7 +103,8 @@ func (t Task) judge(end ending, result *Result) {
 	}
 	result.Passed = len(result.Unmet) == 0
 	result.Question = !slices.ContainsFunc(t.Checks, func(c Check) bool {
-		return c.File != "" && c.SameAs != c.File && (c.Exists == nil || *c.Exists)
+		_, existed := end.before[norm.NFC.String(c.File)]
+		return c.File != "" && c.SameAs != c.File && (c.Exists == nil || *c.Exists != existed)
 	})
 }
 

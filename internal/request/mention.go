@@ -120,3 +120,30 @@ var rootedPath = regexp.MustCompile(`(?:^|[\s"'(])(?:~?/|\.\.[/\\]|[A-Za-z]:[/\\
 
 // NamesAPath reports whether text has a path that may be hidden, or lie outside the workspace.
 func NamesAPath(text string) bool { return rootedPath.MatchString(text) }
+
+var address = regexp.MustCompile(`(?:https?://|www\.)[^\s<>"，。]*[^\s<>"，。.,;:!?)']`)
+
+// Addresses returns the first n web addresses in text.
+func Addresses(text string, n int) []string { return address.FindAllString(text, n) }
+
+// Unnamed returns text with the word "file" for each name, and nothing for each address and quotation.
+func Unnamed(text string, named []Mention) string {
+	text = address.ReplaceAllString(Masked(text, named, func(Mention) string { return " file " }), "")
+	for _, quotation := range Quoted(text) {
+		text = strings.Replace(text, quotation, "", 1)
+	}
+	return text
+}
+
+// Folder returns the folder of files that text names, or "".
+func Folder(text string, files []string) string {
+	tried := map[string]bool{".": true}
+	for _, file := range files {
+		if dir := path.Dir(file); !tried[dir] {
+			if tried[dir] = true; Holds(text, path.Base(dir)) {
+				return dir
+			}
+		}
+	}
+	return ""
+}

@@ -1,6 +1,7 @@
 package request
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +19,12 @@ var (
 	Renaming  Work = pattern(` <renaming> `)
 	Deleting  Work = pattern(`^(?: <polite>)* <deleting>(?: file| the| and| <polite>)+ $`) // and says nothing else
 	Removing  Work = pattern(` <deleting> `)
+	Copying   Work = pattern(`^(?: <polite>| <plain>)* <copying>(?: <copying>| <plain>| <polite>)+ $`) // and says nothing else
+	Clearing  Work = pattern(`^(?: <polite>)* <deleting>(?: <plain>| <polite>)+ $`)
+	TakingOff Work = pattern(` take (?:\S+ ){1,4}<off> `)
+	Computing Work = pattern(` <computing> `)
+	Weighing  Work = pattern(` <cheapest> | <dearest> `)
+	Dearest   Work = pattern(` <dearest> `)
 	Summing   Work = pattern(` <summing> `)
 	Editing   Work = pattern(` <editing> `)
 	Mending   Work = pattern(` <mending> `)
@@ -31,6 +38,8 @@ var (
 	Share     Work = pattern(` <share> `)
 	Dated     Work = pattern(` <dated> | \S*\d\S* `)
 	Each      Work = pattern(` <each> `)
+	Should    Work = pattern(` <should> `)
+	Only      Work = pattern(` <only> `)
 	Excluding Work = pattern(` <excluding> `)
 )
 
@@ -103,11 +112,14 @@ func Questions(text string) string {
 	return strings.Join(asked, ", and ")
 }
 
-// Clause returns the first sentence or clause of text that speaks of the work.
-func (w Work) Clause(text string) string {
+// After returns what follows the words of the work, in the first sentence or clause of text that has them.
+func (w Work) After(text string) string {
 	for _, clause := range sentence.FindAllString(text, -1) {
-		if w.In(clause) {
-			return strings.TrimSpace(clause)
+		words := strings.Fields(clause)
+		for i := range words {
+			if w.In(strings.Join(words[:i+1], " ")) {
+				return cmp.Or(strings.Trim(strings.Join(words[i+1:], " "), ".,;"), clause)
+			}
 		}
 	}
 	return ""

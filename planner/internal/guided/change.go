@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"hearth/inference"
-	"hearth/internal/passage"
 	"hearth/internal/request"
 )
 
@@ -73,51 +72,4 @@ func (j *job) add(ctx context.Context) (inference.Reply, error) {
 		return inference.Reply{}, err
 	}
 	return j.write(ctx, writeArgs{target, content + "\n", true})
-}
-
-// edit has code find the one line that is meant, and the model rewrite it.
-func (j *job) edit(ctx context.Context) (inference.Reply, error) {
-	target := j.inputs[0]
-	if !slices.Contains(j.files, target) {
-		return inference.Reply{}, cannot(prompts.Fill("no_target", target))
-	}
-	sources, err := j.read(ctx, target)
-	if err != nil {
-		return inference.Reply{}, err
-	}
-	text := sources[0].Text
-	lines := strings.Split(text, "\n")
-	ranked := passage.Rank(underHeadings(lines), j.keywords())
-	if len(ranked) == 0 {
-		return inference.Reply{}, cannot(prompts.Fill("which_line", target))
-	}
-	at := ranked[0]
-	line, err := j.line(ctx, "edit", prompts.Fill("line", map[string]any{"Line": strings.TrimSpace(lines[at]), "Request": j.request}))
-	if err != nil {
-		return inference.Reply{}, err
-	}
-	if line == "" || line == strings.TrimSpace(lines[at]) || len(j.unfounded(line, []source{{Text: lines[at]}})) > 0 {
-		return inference.Reply{}, cannot(prompts.Fill("which_line", target))
-	}
-	from := at
-	for from > 0 && strings.Count(text, strings.Join(lines[from:at+1], "\n")) > 1 {
-		from--
-	}
-	changed := strings.Replace(lines[at], strings.TrimSpace(lines[at]), line, 1)
-	_, err = j.call(ctx, "edit_file", editArgs{target, strings.Join(lines[from:at+1], "\n"), strings.Join(append(slices.Clone(lines[from:at]), changed), "\n")})
-	return inference.Reply{Text: prompts.Fill("edited", editArgs{target, lines[at], changed})}, err
-}
-
-// underHeadings returns each line with the heading of its section. Headings and comments are left empty.
-func underHeadings(lines []string) []string {
-	placed, heading := make([]string, len(lines)), ""
-	for i, line := range lines {
-		switch line = strings.TrimSpace(line); {
-		case strings.HasPrefix(line, "["), strings.HasPrefix(line, "#"), strings.HasSuffix(line, ":"), strings.HasSuffix(line, "{"):
-			heading = line
-		case line != "" && line[0] != ';':
-			placed[i] = strings.ReplaceAll(heading+" "+line, "_", " ")
-		}
-	}
-	return placed
 }

@@ -1,9 +1,9 @@
 package guided
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,12 +19,35 @@ type codeArgs struct {
 
 const python = "```python\n"
 
-// calculate has the model write a script, and shows what that prints.
-func (j *job) calculate(ctx context.Context) (inference.Reply, error) {
-	turns := []string{j.request}
+// calculate has the model write a script from the request alone.
+func (j *job) calculate(ctx context.Context) (inference.Reply, error) { return j.reckon(ctx, nil) }
+
+// reckon has it write one from the figures in sources.
+func (j *job) reckon(ctx context.Context, sources []source) (inference.Reply, error) {
+	return j.runScript(ctx, "python", prompts.Fill("question", map[string]any{"Sources": sources, "Request": j.request}), j.output != "")
+}
+
+// process has it write one that opens the files, of which it sees only the start.
+func (j *job) process(ctx context.Context) (inference.Reply, error) {
+	var starts []source
+	for _, file := range j.subjects()[:min(len(j.subjects()), maxSources)] {
+		result, err := j.call(ctx, "read_file", readArgs{Path: file})
+		if err != nil {
+			return inference.Reply{}, err
+		}
+		start := j.sourceOf(result.Sources[0], result)
+		starts = append(starts, source{start.Path, strings.TrimSpace(passage.Split(start.Text, 160)[0])})
+	}
+	writes := j.output != "" || request.KindOf(j.request) == request.Change && request.Questions(j.words) == ""
+	return j.runScript(ctx, "python_files", prompts.Fill("starts", map[string]any{"Sources": starts, "Request": j.request}), writes)
+}
+
+// runScript shows what the model's script prints, and lets it try again after an error.
+func (j *job) runScript(ctx context.Context, examples, question string, writes bool) (inference.Reply, error) {
+	turns := []string{question}
 	var result tools.Result
 	for try := range tries {
-		code, err := j.block(ctx, taught("python", turns...), python, try)
+		code, err := j.block(ctx, taught(examples, turns...), python, try)
 		if err == nil {
 			result, err = j.try(ctx, "python_exec", codeArgs{code})
 		}
@@ -33,73 +56,30 @@ func (j *job) calculate(ctx context.Context) (inference.Reply, error) {
 			return inference.Reply{}, err
 		case result.Fault == tools.Denied && result.Rule != "repeat", result.Fault == tools.Unavailable:
 			return inference.Reply{}, failed(result)
-		case result.Fault == "" && (j.output == "" || len(result.Changed) > 0):
+		case result.Fault == "" && (!writes || len(result.Changed) > 0):
 			return inference.Reply{Text: prompts.Fill("printed", result.Text)}, nil
 		case result.Fault == "":
-			result.Text = prompts.Fill("not_written", j.output)
+			result.Text = prompts.Fill("not_written", cmp.Or(j.output, "any file"))
 		}
 		turns = append(turns, python+code+"\n```", prompts.Fill("again", result.Text))
 	}
 	return inference.Reply{}, failed(result)
 }
 
-// script returns the Python file that the request names, or "".
-func (j *job) script() string {
-	if i := slices.IndexFunc(j.inputs, func(p string) bool { return all([]string{p}, ".py") && slices.Contains(j.files, p) }); i >= 0 {
-		return j.inputs[i]
+// program saves a new script, and runs it if that is asked.
+func (j *job) program(ctx context.Context) (inference.Reply, error) {
+	code, err := j.block(ctx, conversation(prompts.Fill("programmer", j.output), j.request), python, 0)
+	if err != nil || code == "" {
+		return inference.Reply{}, cmp.Or(err, error(cannot(prompts.Fill("no_content", j.output))))
 	}
-	return ""
+	saved, err := j.present(ctx, code)
+	if err != nil || !request.Running.In(j.words) {
+		return saved, err
+	}
+	result, err := j.call(ctx, "python_exec", running(j.output))
+	return inference.Reply{Text: saved.Text + "\n\n" + prompts.Fill("printed", result.Text)}, err
 }
 
-// mend runs a script, and if it is to be mended has the model rewrite it until it runs.
-func (j *job) mend(ctx context.Context) (inference.Reply, error) {
-	script := j.script()
-	run := codeArgs{fmt.Sprintf("import runpy\n_ = runpy.run_path(%s, run_name='__main__')", strconv.Quote(script))}
-	result, err := j.try(ctx, "python_exec", run)
-	if err == nil && result.Fault != "" && (result.Fault != tools.ScriptFailed || !request.Mending.In(j.words)) {
-		err = failed(result)
-	}
-	if err != nil || !request.Mending.In(j.words) {
-		return inference.Reply{Text: prompts.Fill("printed", result.Text)}, err
-	}
-	code, data, err := j.scriptAndData(ctx, script)
-	if err != nil {
-		return inference.Reply{}, err
-	}
-	for try := range tries + 1 {
-		lines := strings.Split(strings.TrimSpace(result.Text), "\n")
-		question := prompts.Fill("mend", map[string]any{
-			"Code": code, "Data": data, "Request": j.request, "Crashed": result.Fault != "", "Output": strings.Join(lines[max(len(lines)-4, 0):], "\n"),
-		})
-		mended, err := j.block(ctx, conversation(prompts.Fill("mender", nil), question), prompts.Fill("mended", nil)+python, try)
-		if err != nil {
-			return inference.Reply{}, err
-		} else if slices.Equal(strings.Fields(mended), strings.Fields(code)) || len(mended) < len(code)/2 {
-			continue
-		}
-		if _, err = j.call(ctx, "write_file", writeArgs{Path: script, Content: mended + "\n"}); err == nil {
-			result, err = j.try(ctx, "python_exec", run)
-		}
-		if code = mended; err != nil || result.Fault == "" {
-			return inference.Reply{Text: prompts.Fill("rewrote", script) + prompts.Fill("printed", result.Text)}, err
-		}
-	}
-	return inference.Reply{}, cannot(prompts.Fill("not_mended", script))
-}
-
-// scriptAndData reads a script whole, and the start of each file that it names.
-func (j *job) scriptAndData(ctx context.Context, script string) (code string, data []source, err error) {
-	const longest = 3 * contentTokens // bytes
-	result, err := j.call(ctx, "read_file", readArgs{Path: script})
-	if err == nil && (len(result.Text) > longest || result.Extent.Of > 1) {
-		err = cannot(prompts.Fill("too_long", script))
-	}
-	for _, m := range request.Mentions(result.Text, j.files) {
-		if err == nil && m.Exists && m.Path != script && len(data) < maxSources {
-			var file tools.Result
-			file, err = j.try(ctx, "read_file", readArgs{Path: m.Path})
-			data = append(data, source{m.Path, strings.TrimSpace(passage.Split(file.Text, 160)[0])})
-		}
-	}
-	return strings.TrimSpace(result.Text), data, err
+func running(script string) codeArgs {
+	return codeArgs{fmt.Sprintf("import runpy\n_ = runpy.run_path(%s, run_name='__main__')", strconv.Quote(script))}
 }

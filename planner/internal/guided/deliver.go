@@ -52,8 +52,15 @@ func (j *job) wantsEach() bool { return j.output != "" && request.Each.In(j.word
 
 // deliver writes the output from sources, or with none answers from them.
 func (j *job) deliver(ctx context.Context, sources []source) (inference.Reply, error) {
+	if len(sources) > 1 && request.Weighing.In(j.words) && !request.Each.In(j.words) {
+		return j.weigh(ctx, sources)
+	}
 	if j.output == "" {
-		return j.answer(ctx, sources)
+		reply, err := j.answer(ctx, sources)
+		if reply.Finish == inference.GaveUp && len(sources) > 0 && request.Summing.In(j.words) { // it guessed at a sum
+			return j.reckon(ctx, sources)
+		}
+		return reply, err
 	}
 	if !plainText(j.output) {
 		return j.decline(ctx)
@@ -89,7 +96,7 @@ func (j *job) answer(ctx context.Context, sources []source) (inference.Reply, er
 	role := "reader"
 	if len(sources) == 0 {
 		role = "recaller"
-	} else if lines := j.bestLines(sources, 2); request.Foreign(j.words) && len(lines) > 0 { // a weak model knows only English
+	} else if lines := j.bestLines(sources, 2); j.EnglishOnly && request.Foreign(j.words) && len(lines) > 0 {
 		return inference.Reply{Text: "> " + strings.Join(lines, "\n> ")}, nil
 	}
 	reply, err := j.tell(ctx, inference.Request{Messages: conversation(prompts.Fill(role, j.Rules), j.question(sources)...), MaxTokens: answerTokens, Greedy: true})
@@ -120,17 +127,22 @@ func (j *job) compose(ctx context.Context, target string, sources []source) (con
 
 // composeEach has the model write one line for each source, with no other in sight.
 func (j *job) composeEach(ctx context.Context, target string, sources []source) (string, error) {
-	var lines []string
+	var lines, first []string // the first line shows the form of the rest
 	for _, s := range sources {
 		question := prompts.Fill("one_of_many", map[string]any{"Text": s.Text, "Request": j.request})
 		if request.Excluding.In(j.words) {
-			if verdict, err := j.line(ctx, "exclude", prompts.Fill("rule", []string{s.Text, request.Excluding.Clause(j.request)}), "include", "leave out"); err != nil {
+			rule := prompts.Fill("rule", []string{s.Text, request.Excluding.After(j.request)})
+			if verdict, err := j.ask(ctx, inference.Request{Messages: []inference.Message{{Role: inference.User, Text: rule}}, Choices: []string{"Yes", "No"}}); err != nil {
 				return "", err
-			} else if verdict == "leave out" {
+			} else if verdict.Text == "Yes" != request.Only.In(j.words) {
 				continue
 			}
 		}
-		line, err := j.line(ctx, "extract", question)
+		reply, err := j.ask(ctx, inference.Request{Messages: taught("extract", append(first, question)...), Stop: []string{"\n"}, MaxTokens: 80})
+		line := strings.TrimSpace(reply.Text)
+		if first == nil {
+			first = []string{question, line}
+		}
 		if err != nil {
 			return "", err
 		} else if figures := j.unfounded(line, []source{s}); len(figures) > 0 {

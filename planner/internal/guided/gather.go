@@ -1,12 +1,14 @@
 package guided
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
 	"strings"
 
 	"hearth/inference"
+	"hearth/internal/event"
 	"hearth/internal/passage"
 	"hearth/internal/request"
 	"hearth/tools"
@@ -52,8 +54,16 @@ func (j *job) sourceOf(name string, result tools.Result) source {
 func (j *job) bestLines(sources []source, n int) (best []string) {
 	var lines []string
 	for _, s := range sources {
+		header := ""
 		for line := range strings.Lines(s.Text) {
-			lines = append(lines, passage.Split(strings.TrimSpace(line), 400)...)
+			switch line = strings.TrimSpace(line); {
+			case !strings.Contains(line, " | "):
+				lines, header = append(lines, passage.Split(line, 400)...), ""
+			case header == "":
+				header = line
+			default: // a row of a table means nothing without its header
+				lines = append(lines, header+" / "+line)
+			}
 		}
 	}
 	ranked := passage.Rank(lines, j.keywords())
@@ -78,7 +88,13 @@ func (j *job) read(ctx context.Context, paths ...string) (sources []source, err 
 // list shows the workspace, or the folder that is named.
 func (j *job) list(ctx context.Context) (inference.Reply, error) {
 	result, err := j.call(ctx, "scan_folder", readArgs{Path: path.Clean(j.folder)})
-	return inference.Reply{Text: prompts.Fill("listing", result.Text)}, err
+	counts := map[string]int{}
+	for _, file := range j.files {
+		if j.folder == "" || strings.HasPrefix(file, j.folder+"/") {
+			counts[cmp.Or(strings.ToLower(path.Ext(file)), "other")]++
+		}
+	}
+	return inference.Reply{Text: prompts.Fill("listing", map[string]any{"Text": result.Text, "Counts": counts})}, err
 }
 
 // fromFiles works from the files that the request names or suggests, or else from what is remembered.
@@ -96,6 +112,9 @@ func (j *job) fromFiles(ctx context.Context) (inference.Reply, error) {
 	if err != nil {
 		return inference.Reply{}, err
 	}
+	if calls := event.Calls(event.OpenTurn(j.Log.Events())); j.wantsEach() && all(paths, textFiles...) && calls[len(calls)-1].Extent.Of > 1 {
+		return j.process(ctx) // all of something is wanted, and the model has not seen all
+	}
 	return j.deliver(ctx, sources)
 }
 
@@ -105,16 +124,16 @@ func (j *job) find(ctx context.Context) (inference.Reply, error) {
 	if err != nil {
 		return inference.Reply{}, err
 	}
-	texts := make([]string, len(j.files))
+	hits := make([]string, len(j.files))
 	for i, file := range j.files {
-		texts[i] = strings.TrimSuffix(path.Base(file), path.Ext(file))
+		hits[i] = strings.TrimSuffix(path.Base(file), path.Ext(file))
 		for line := range strings.Lines(result.Text) {
 			if hit, ok := strings.CutPrefix(line, file+": "); ok {
-				texts[i] += " " + hit
+				hits[i] += " " + hit
 			}
 		}
 	}
-	ranked := passage.Rank(texts, j.keywords())
+	ranked := passage.Rank(hits, j.keywords())
 	if len(ranked) == 0 {
 		return inference.Reply{}, cannot(prompts.Fill("which_file", nil))
 	}
@@ -149,46 +168,6 @@ func fitting(sources []source) []source {
 		}
 	}
 	return sources
-}
-
-// search works from the pages that a search finds, as their snippets may be stale.
-func (j *job) search(ctx context.Context) (inference.Reply, error) {
-	query, err := j.line(ctx, "search", passage.Split(j.words, 400)[0])
-	if err != nil {
-		return inference.Reply{}, err
-	}
-	if words := request.Words(query); len(words) < 2 || slices.ContainsFunc(words, func(word string) bool { return !request.Holds(j.request, word) }) {
-		query = j.keywords()
-	}
-	result, err := j.call(ctx, "web_search", readArgs{Query: query})
-	if err != nil {
-		return inference.Reply{}, err
-	}
-	j.urls = result.Links[:min(len(result.Links), maxSources)]
-	return j.browse(ctx)
-}
-
-// browse works from the pages at j.urls that can be read.
-func (j *job) browse(ctx context.Context) (inference.Reply, error) {
-	var sources []source
-	problem := error(cannot(prompts.Fill("no_page", nil)))
-	for _, url := range j.urls {
-		result, err := j.try(ctx, "visit_url", readArgs{URL: url, Query: j.keywords()})
-		if err != nil {
-			return inference.Reply{}, err
-		} else if result.Fault != "" {
-			problem = failed(result)
-		} else if page := j.sourceOf(result.Sources[0], result); !slices.Contains(sources, page) {
-			sources = append(sources, page)
-		}
-	}
-	if len(sources) == 0 {
-		return inference.Reply{}, problem
-	}
-	if !j.wantsEach() {
-		sources = fitting(sources)
-	}
-	return j.deliver(ctx, sources)
 }
 
 // compare has code, and not the model, say which lines of two texts differ.

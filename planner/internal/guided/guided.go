@@ -14,6 +14,7 @@ import (
 
 	"hearth/inference"
 	"hearth/internal/event"
+	"hearth/internal/passage"
 	"hearth/internal/prompt"
 	"hearth/internal/request"
 	"hearth/internal/store"
@@ -31,8 +32,9 @@ var prompts = prompt.Parse(promptText + exampleText)
 
 // Config is what the guide works with.
 type Config struct {
-	Model     inference.Model
-	Workspace *workspace.Workspace
+	Model       inference.Model
+	EnglishOnly bool
+	Workspace   *workspace.Workspace
 	// Log has a turn open.
 	Log *store.Log
 	// Rules are the workspace's own.
@@ -91,7 +93,7 @@ func (j *job) do(ctx context.Context) (inference.Reply, error) {
 	j.files = j.Workspace.Files(ctx)
 	j.things = j.findThings()
 	if notes := event.Recalled(event.OpenTurn(j.Log.Events())); len(notes) > 0 {
-		j.known = []source{{"What I have told you before", prompts.Fill("notes", notes)}}
+		j.known = []source{{"What I have told you before", prompts.Fill("notes", current(notes))}}
 	}
 	if len(j.named) == 0 && len(request.AboutSelf(j.request)) > 0 && request.KindOf(j.request) == request.Unknown {
 		return inference.Reply{Text: prompts.Fill("noted", nil)}, nil
@@ -101,6 +103,17 @@ func (j *job) do(ctx context.Context) (inference.Reply, error) {
 		return inference.Reply{}, err
 	}
 	return step(j, ctx)
+}
+
+// current leaves out the note before a correction. Both bear on the request, and a weak model would take the first.
+func current(notes []event.Note) (kept []event.Note) {
+	for _, note := range notes {
+		if len(kept) > 0 && request.Corrects(note.Text) && len(passage.Rank([]string{kept[len(kept)-1].Text}, strings.Join(request.Words(note.Text), " "))) > 0 {
+			kept = kept[:len(kept)-1]
+		}
+		kept = append(kept, note)
+	}
+	return kept
 }
 
 func exchanges(events []event.Event) (turns []exchange) {
@@ -156,9 +169,11 @@ const tries = 3
 
 // block has the model write a fenced block whose start is put in its mouth. A later try is sampled, so that it differs.
 func (j *job) block(ctx context.Context, messages []inference.Message, opening string, try int) (string, error) {
-	reply, err := j.generate(ctx, inference.Request{
-		Messages: messages, Prefill: opening, Stop: []string{"```"}, MaxTokens: contentTokens, Greedy: try == 0,
-	}, func(inference.Delta) {})
+	req := inference.Request{Messages: messages, Prefill: opening, Stop: []string{"```"}, MaxTokens: contentTokens, Greedy: try == 0}
+	if opening == python {
+		req.Grammar = prompts.Fill("uncommented", nil)
+	}
+	reply, err := j.generate(ctx, req, func(inference.Delta) {})
 	if reply.Finish != inference.Complete {
 		return "", err
 	}

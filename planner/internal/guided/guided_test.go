@@ -25,7 +25,7 @@ func turn(h *braintest.Hearth, prompt string, replies ...string) event.Outcome {
 	for _, reply := range replies {
 		steps = append(steps, scripted.Say(reply))
 	}
-	h.Info.Guided = true
+	h.Info.Guided, h.Info.EnglishOnly = true, true
 	return h.Turn(prompt, steps...)
 }
 
@@ -67,11 +67,22 @@ func TestJobs(t *testing.T) {
 		"quotation":        {`tell me the rent and add "Don't move" to notes.txt`, replies{"1200"}, done, "1200", "notes.txt", notes + "Don't move\n"},
 		"no guessed file":  {`add "x" to notse.txt`, nil, incomplete, "changed nothing", "notes.txt", notes},
 		"add from another": {"read app.ini and put the port in notes.txt", replies{"1"}, done, "Added", "notes.txt", notes + "1\n"},
-		"no adding":        {`remove "Rosa" from notes.txt`, nil, incomplete, "I did nothing", "notes.txt", notes},
+		"drop a line":      {"take Rosa off notes.txt", nil, done, "Took this line", "notes.txt", "Rent: 1200\n"},
+		"part of a line":   {"remove unpaid from post/1.txt", nil, incomplete, "did not change", "post/1.txt", files["post/1.txt"]},
+		"replace all":      {"change every port to gate in app.ini", replies{"port => gate"}, done, "2 places", "app.ini", "[web]\ngate = 1\n[mail]\ngate = 1\n"},
+		"copy":             {"make a backup of notes.txt called keep.txt", nil, done, "Copied", "keep.txt", notes},
+		"delete a kind":    {"delete all the mp3 files in box", nil, done, "Deleted box/b.mp3.", "box/a.JPG", "x"},
+		"delete some":      {"delete the mp3 files in box that are old", replies{"other"}, incomplete, "I did nothing", "box/b.mp3", "y"},
+		"count by kind":    {"how many files are in post?", replies{"list"}, done, ".txt: 2", "", ""},
+		"process":          {"put notes.txt in uppercase in out.txt", replies{"print(1)", "_ = open('out.txt', 'w').write('A')"}, done, "created out.txt", "out.txt", "A"},
+		"guessed sum":      {"what does notes.txt add up to?", replies{"1750", "print(1200 + 555)"}, done, "1755", "", ""},
+		"new script":       {"write out.py to print 7, and run it", replies{"print(3 + 4)"}, done, "7", "out.py", "print(3 + 4)\n"},
+		"weigh":            {"which order in post is dearest?", replies{"notes", "A: 2021 + 7", "B: 2022"}, done, "A: 2028\n", "", ""},
+		"made-up price":    {"which order in post is cheapest?", replies{"notes", "A: 3000"}, incomplete, "could not tell the price", "", ""},
 		"empty text":       {"a poem in out.txt", replies{"\n"}, incomplete, "did not write", "out.txt", ""},
 		"not text":         {"a poem in out.docx", nil, incomplete, "I did nothing", "out.docx", ""},
 		"denied":           {"a poem in ../out.txt", replies{"Rain"}, incomplete, "outside the workspace", "../out.txt", ""},
-		"each":             {"list every order under post in out.txt, except paid ones", replies{"include", "K-7", "leave out"}, done, "Saved", "out.txt", "K-7\n"},
+		"each":             {"list every order under post in out.txt, except paid ones", replies{"No", "K-7", "Yes"}, done, "Saved", "out.txt", "K-7\n"},
 		"compare":          {"compare old notes.txt with notes.txt", nil, done, "old notes.txt: Rent: 1100\nnotes.txt: Rent: 1200", "", ""},
 		"edit":             {"set the mail port to 25 in app.ini", replies{"port = 25"}, done, "+ port = 25", "app.ini", "[web]\nport = 1\n[mail]\nport = 25\n"},
 		"wrong edit":       {"set the mail port to 25 in app.ini", replies{"port = 52"}, incomplete, "did not change", "app.ini", files["app.ini"]},

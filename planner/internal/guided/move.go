@@ -3,6 +3,7 @@ package guided
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -26,6 +27,29 @@ func (j *job) remove(ctx context.Context) (inference.Reply, error) {
 		}
 	}
 	return inference.Reply{Text: prompts.Fill("deleted", j.inputs)}, nil
+}
+
+// ofKind returns the files of the folder whose extension the request names, if it does nothing but have those deleted.
+func (j *job) ofKind() (files []string) {
+	for _, file := range j.contents {
+		kind := strings.TrimPrefix(path.Ext(file), ".")
+		rest := slices.DeleteFunc(strings.Fields(j.words), func(word string) bool { return request.Holds(word, kind) || request.Holds(word, path.Base(j.folder)) })
+		if request.Holds(j.words, kind) && request.Clearing.In(strings.Join(rest, " ")) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func (j *job) removeKind(ctx context.Context) (inference.Reply, error) {
+	j.inputs = j.ofKind()
+	return j.remove(ctx)
+}
+
+// duplicate copies a file byte for byte.
+func (j *job) duplicate(ctx context.Context) (inference.Reply, error) {
+	_, err := j.call(ctx, "python_exec", codeArgs{fmt.Sprintf("import shutil\n_ = shutil.copyfile(%q, %q)", j.inputs[0], j.output)})
+	return inference.Reply{Text: prompts.Fill("copied", moveArgs{j.inputs[0], j.output})}, err
 }
 
 // moveEach moves each file to where place says, or leaves it if that is "". Nothing moves until every place is known.

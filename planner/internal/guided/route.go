@@ -21,6 +21,12 @@ var rules = []struct {
 	{func(j *job) bool { return request.SmallTalk(j.request) }, (*job).chat},
 	{func(j *job) bool { return len(j.urls) > 0 }, (*job).browse},
 	{func(j *job) bool { return len(j.inputs) > 0 && j.output == "" && request.Deleting.In(j.words) }, (*job).remove},
+	{func(j *job) bool { return len(j.inputs) == 0 && len(j.ofKind()) > 0 }, (*job).removeKind},
+	{func(j *job) bool { return len(j.inputs) == 1 && j.output != "" && request.Copying.In(j.words) }, (*job).duplicate},
+	{func(j *job) bool { return len(j.inputs) == 0 && all([]string{j.output}, ".py") }, (*job).program},
+	{func(j *job) bool {
+		return all(j.inputs, textFiles...) && request.Computing.In(j.words) || all(j.inputs, ".csv") && all([]string{j.output}, ".json")
+	}, (*job).process},
 	{func(j *job) bool { return j.orders(request.Renaming) && len(j.subjects()) > 0 }, (*job).rename},
 	{func(j *job) bool { return j.script() != "" && j.orders(request.Mending, request.Running) }, (*job).mend},
 	{func(j *job) bool {
@@ -32,7 +38,10 @@ var rules = []struct {
 	{func(j *job) bool {
 		return all(j.subjects(), tables...) && !j.changesTable()
 	}, (*job).query},
-	{func(j *job) bool { return j.changesOne() && request.Editing.In(j.words) && !request.Adding.In(j.words) }, (*job).edit},
+	{func(j *job) bool {
+		return j.changesOne() && (request.Editing.In(j.words) || j.drops()) && !request.Adding.In(j.words)
+	}, (*job).edit},
+	{func(j *job) bool { return j.changesOne() && j.mayAdd() && request.Adding.In(j.words) }, (*job).add},
 	{func(j *job) bool { return len(j.inputs) == 2 && request.Comparing.In(j.words) }, (*job).compare},
 	{func(j *job) bool { return len(j.inputs) > 0 && j.output != "" }, (*job).fromFiles},
 	{func(j *job) bool { return len(j.inputs) > 0 && request.KindOf(j.request) == request.Question }, (*job).fromFiles},
@@ -53,7 +62,7 @@ func (j *job) changesOne() bool {
 
 // mayAdd reports whether the request can be an order to add text.
 func (j *job) mayAdd() bool {
-	return (request.KindOf(j.request) == request.Change || request.Adding.In(j.words)) && !request.Removing.In(j.words)
+	return (request.KindOf(j.request) == request.Change || request.Adding.In(j.words)) && !j.drops()
 }
 
 // changesTable reports whether the request orders a change to the tables that it names, and not a sum of them.
@@ -80,7 +89,7 @@ func (j *job) route(ctx context.Context) (step, error) {
 	examples, choices := "route_files", []choice{
 		{"read", (*job).fromFiles, kind != request.Change},
 		{"add", (*job).add, j.mayAdd()},
-		{"edit", (*job).edit, j.changesOne() && !request.Removing.In(j.words)},
+		{"edit", (*job).edit, j.changesOne() && !request.Removing.In(j.words) && (kind == request.Change || request.Should.In(j.words))},
 		{"move", (*job).move, len(j.inputs) == 1 && j.folder != ""},
 		{"other", (*job).decline, len(j.inputs) == 1 || !j.mayAdd()},
 	}
@@ -88,7 +97,7 @@ func (j *job) route(ctx context.Context) (step, error) {
 		examples, choices = "route", []choice{
 			{"chat", (*job).chat, j.folder == "" && len(j.known) == 0},
 			{"notes", (*job).fromFiles, len(j.known)+len(j.subjects()) > 0 || len(j.files) > 0 && request.Own.In(j.words)},
-			{"list", (*job).list, j.output == "" && (request.NamesAPlace(j.request) || j.folder != "") && kind != request.Change},
+			{"list", (*job).list, j.output == "" && (request.NamesAPlace(j.request) || j.folder != "" && len(request.Words(j.words)) < 4) && !request.Weighing.In(j.words) && kind != request.Change},
 			{"math", (*job).calculate, strings.ContainsAny(j.words, "0123456789") && j.folder == ""},
 			{"move", (*job).move, j.folder != "" && j.output == "" && kind != request.Question},
 			{"rename", (*job).rename, j.folder != "" && kind != request.Question && j.output == ""},

@@ -141,7 +141,7 @@ func (r relation) mentioned(text string) string {
 		return ""
 	}
 	return r.prelude() + fmt.Sprintf(`SELECT place, value FROM (%s), (SELECT lower(%s) AS asked) WHERE length(CAST(value AS BLOB)) > 2 AND
-(instr(asked, lower(value)) OR instr(value, ' ') > 4 AND instr(asked, lower(substr(value, 1, instr(value, ' ') - 1)))) LIMIT 20`, strings.Join(selects, " UNION "), literal(text))
+(instr(asked, lower(value)) OR instr(value, ' ') > 3 AND instr(asked, lower(substr(value, 1, instr(value, ' ') - 1)))) LIMIT 20`, strings.Join(selects, " UNION "), literal(text))
 }
 
 // grammar returns GBNF for the rest of a SELECT. It must have the condition where, and may have others only if text has dates or numbers.

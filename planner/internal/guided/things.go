@@ -2,7 +2,6 @@ package guided
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,10 +23,8 @@ type things struct {
 	words string
 }
 
-var address = regexp.MustCompile(`(?:https?://|www\.)[^\s<>"，。]*[^\s<>"，。.,;:!?)']`)
-
 func (j *job) findThings() (t things) {
-	t.urls = address.FindAllString(j.request, maxSources)
+	t.urls = request.Addresses(j.request, maxSources)
 	t.named = request.Mentions(j.request, j.files)
 	kinds := request.KindsOf(j.request, t.named)
 	for i, m := range slices.Backward(t.named) {
@@ -39,31 +36,15 @@ func (j *job) findThings() (t things) {
 			t.inputs = slices.Insert(t.inputs, 0, name)
 		}
 	}
-	t.words = address.ReplaceAllString(request.Masked(j.request, t.named, func(request.Mention) string { return " file " }), "")
-	for _, quotation := range request.Quoted(t.words) {
-		t.words = strings.Replace(t.words, quotation, "", 1)
-	}
-	t.folder = j.folderIn(t.words)
+	t.words = request.Unnamed(j.request, t.named)
+	t.folder = request.Folder(t.words, j.files)
 	t.contents = slices.DeleteFunc(slices.Clone(j.files), func(file string) bool { return path.Dir(file) != t.folder })
 	return t
 }
 
-// folderIn returns the folder of the workspace that text names, or "".
-func (j *job) folderIn(text string) string {
-	tried := map[string]bool{".": true}
-	for _, file := range j.files {
-		if dir := path.Dir(file); !tried[dir] {
-			if tried[dir] = true; request.Holds(text, path.Base(dir)) {
-				return dir
-			}
-		}
-	}
-	return ""
-}
-
 // listsFolder reports whether text asks for a list made from a folder, in which a new file is where the list goes.
 func (j *job) listsFolder(text string) bool {
-	return request.Listing.In(text) && j.folderIn(text) != "" && !strings.ContainsAny(text, "?？")
+	return request.Listing.In(text) && request.Folder(text, j.files) != "" && !strings.ContainsAny(text, "?？")
 }
 
 // spelling returns the name to read a file by, and whether some file is close to it.
@@ -95,5 +76,8 @@ func (j *job) subjects() []string {
 func all(paths []string, extensions ...string) bool {
 	return len(paths) > 0 && !slices.ContainsFunc(paths, func(p string) bool { return !slices.Contains(extensions, strings.ToLower(path.Ext(p))) })
 }
+
+// textFiles are what a script can read as lines.
+var textFiles = []string{".txt", ".md", ".log", ".json"}
 
 func plainText(name string) bool { return !all([]string{name}, ".pdf", ".docx", ".xlsx", ".pptx") }
