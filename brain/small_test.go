@@ -18,7 +18,7 @@ func small(t *testing.T) *braintest.Hearth {
 func TestASmallModelIsFirstShownWhatIsNamed(t *testing.T) {
 	for prompt, want := range map[string]string{
 		"compare notes.txt and costs.csv": "read_file query_table", "what is in notse.txt?": "read_file", "what came by post?": "scan_folder",
-		"why is the sky blue?": "", "delete notes.txt": "", "what is in zebra.txt?": "",
+		"which of my notes has the rent?": "scan_folder", "why is the sky blue?": "", "delete notes.txt": "", "what is in zebra.txt?": "",
 	} {
 		h := small(t)
 		if h.Turn(prompt, scripted.Say("I see."), scripted.Say("I see."), scripted.Say("I see.")); h.Calls() != want {
@@ -33,12 +33,16 @@ func TestASmallModelIsDoubtedOnceForEachCause(t *testing.T) {
 	if got.Status != event.Done || h.Reasons(event.Correction) != "not_called unfounded" {
 		t.Errorf("got %+v after %q", got, h.Reasons(event.Correction))
 	}
-	if got := small(t).Turn("rent in notes.txt?", scripted.Say("1300"), scripted.Say("1400")); got.Status != event.Incomplete || !strings.Contains(got.Answer, "does not hold 1400") {
+	if got := small(t).Turn("rent in notes.txt?", scripted.Say("1400"), scripted.Say("1400")); got.Status != event.Incomplete || !strings.Contains(got.Answer, "does not hold 1400") {
 		t.Errorf("got %+v", got)
 	}
-	for verdict, want := range map[string]string{"No": "", "Yes": "scan_folder"} {
+	for verdict, want := range map[string]string{"No": "", "Yes Yes": "", "Yes No": "scan_folder"} {
 		h := small(t)
-		if h.Turn("who wrote Emma?", braintest.Step("scan_folder", "path", "."), scripted.Say(verdict), scripted.Say("Austen.")); h.Calls() != want {
+		steps := []scripted.Step{braintest.Step("scan_folder", "path", ".")}
+		for word := range strings.FieldsSeq(verdict + " Austen.") {
+			steps = append(steps, scripted.Say(word))
+		}
+		if h.Turn("who wrote Emma?", steps...); h.Calls() != want {
 			t.Errorf("after %s: got %q", verdict, h.Calls())
 		}
 	}
@@ -48,7 +52,7 @@ func TestACorrectionIsRecalledWithWhatItCorrects(t *testing.T) {
 	h := braintest.New(t, nil)
 	h.Turn("/remember allergic to cashews and pecans")
 	h.Turn("/remember actually not pecans")
-	if h.Turn("cashews for lunch?", scripted.Say("No.")); !strings.Contains(h.Told(0), "actually not pecans") {
+	if h.Turn("cashews?", scripted.Say("No.")); !strings.Contains(h.Told(0), "actually not pecans") {
 		t.Errorf("the model was told %q", h.Told(0))
 	}
 }

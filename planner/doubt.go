@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,40 +19,62 @@ func Needless(ctx context.Context, model inference.Model, req inference.Request,
 	if i < 0 {
 		return false, inference.Usage{}, nil
 	}
-	question := prompts.Fill("needless", map[string]any{"Tool": req.Tools[i], "Request": clip(req.Messages[len(req.Messages)-1].Text, 600)})
+	verdict, usage, err := yesOrNo(ctx, model, prompts.Fill("needless", map[string]any{"Tool": req.Tools[i], "Request": clip(req.Messages[len(req.Messages)-1].Text, 600)}))
+	return verdict == "No", usage, err
+}
+
+func yesOrNo(ctx context.Context, model inference.Model, question string) (string, inference.Usage, error) {
 	reply, err := model.Generate(ctx, inference.Request{
 		Messages: []inference.Message{{Role: inference.User, Text: question}}, Choices: []string{"Yes", "No"}, Greedy: true, MaxTokens: 1,
 	}, func(inference.Delta) {})
-	return reply.Text == "No", reply.Usage, err
+	return reply.Text, reply.Usage, err
 }
 
 // doubt returns the reason for which a small model's reply is to be sent back, and what to fill its wording with.
 func (r *Run) doubt(ctx context.Context, reply inference.Reply) (reason string, data any) {
-	calls := event.Calls(r.turn())
+	calls, text := event.Calls(r.turn()), r.turn()[0].Text
 	if len(reply.Calls) > 0 {
-		if text := r.turn()[0].Text; len(calls) > 0 || request.KindOf(text) != request.Question || len(request.Mentions(text, nil)) > 0 {
-			return "", nil
-		}
-		needless, usage, _ := Needless(ctx, r.Model, r.request(inference.Request{}, replay(r.turn()).messages), reply.Calls) // the next step meets any failure
-		if r.usage.Add(usage); needless {
+		if r.needsNoTool(ctx, text, reply.Calls) {
 			return "no_tool", nil
 		}
 		return "", nil
 	}
-	var seen []string
-	for _, m := range replay(r.Gate.Log.Events()).messages {
-		if m.Role != inference.Assistant {
-			seen = append(seen, m.Text)
-		}
-	}
 	for _, tool := range r.Gate.offered() {
-		if strings.Contains(reply.Text, tool.Name) && !strings.Contains(r.turn()[0].Text, tool.Name) && !slices.ContainsFunc(calls, func(c event.Call) bool { return c.Tool == tool.Name }) {
+		if strings.Contains(reply.Text, tool.Name) && !strings.Contains(text, tool.Name) && !slices.ContainsFunc(calls, func(c event.Call) bool { return c.Tool == tool.Name }) {
 			return "not_called", tool.Name
 		}
 	}
-	figures := slices.DeleteFunc(finish.Unfounded(reply.Text, strings.Join(seen, "\n")), func(f string) bool { return len(f) < 3 }) // it can count that far
+	if len(calls) > 0 && calls[len(calls)-1].Arg("sql") == columnsOnly && request.Summing.In(text) {
+		return "not_queried", nil
+	}
+	var seen strings.Builder
+	for _, e := range r.Gate.Log.Events() {
+		switch e.Type {
+		case event.Prompt, event.Brief, event.Recall:
+			fmt.Fprintln(&seen, e.Text, e.Notes, e.Time.Year())
+		case event.ToolResult:
+			fmt.Fprintln(&seen, e.Output.Text)
+		}
+	}
+	figures := slices.DeleteFunc(finish.Unfounded(reply.Text, seen.String()), func(f string) bool { return len(f) < 3 }) // it can count that far
 	if len(calls) > 0 && len(figures) > 0 {
 		return "unfounded", figures
 	}
 	return "", nil
+}
+
+// needsNoTool reports whether the first calls for a question that names nothing are needless. The next step meets any failure of the model.
+func (r *Run) needsNoTool(ctx context.Context, text string, calls []inference.Call) bool {
+	files := r.Gate.Workspace.Files(ctx)
+	if request.KindOf(text) != request.Question || request.Online.In(text) || request.Noted.In(text) || request.Folder(text, files) != "" ||
+		len(request.Mentions(text, files))+len(request.Addresses(text, 1)) > 0 || len(event.Calls(r.Gate.Log.Events())) > 0 {
+		return false
+	}
+	needless, usage, _ := Needless(ctx, r.Model, r.request(inference.Request{}, []inference.Message{{Role: inference.User, Text: text}}), calls)
+	if r.usage.Add(usage); needless || strings.ContainsAny(text, "0123456789") {
+		return needless
+	}
+	verdict, usage, _ := yesOrNo(ctx, r.Model, prompts.Fill("well_known", clip(text, 600)))
+	r.usage.Add(usage)
+	return verdict == "Yes"
 }

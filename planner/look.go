@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -14,8 +15,12 @@ import (
 	"hearth/internal/workspace"
 )
 
-// maxLooks bounds the calls of a first look.
-const maxLooks = 3
+const (
+	// maxLooks bounds the calls of a first look.
+	maxLooks = 3
+	// columnsOnly shows no rows, which a small model would take for the whole table.
+	columnsOnly = "SELECT * FROM t LIMIT 0"
+)
 
 // firstLook returns the step with which any careful worker would begin: reading what the request
 // names. A small model often guesses instead, and this also shows it how a call is written.
@@ -38,16 +43,23 @@ func (r *Run) firstLook(ctx context.Context) *inference.Reply {
 		add("visit_url", lookArgs{URL: url, Query: query})
 	}
 	for i, kind := range request.KindsOf(text, named) {
-		switch m := named[i]; {
-		case !m.Exists && (kind != request.Question || len(workspace.Nearest(m.Path, files)) == 0):
+		m := named[i]
+		if spelt := slices.IndexFunc(m.Spellings(text), func(name string) bool { return len(workspace.Nearest(name, files)) > 0 }); !m.Exists && spelt >= 0 {
+			m.Path, m.Exists = m.Spellings(text)[spelt], kind == request.Question
+		}
+		switch {
+		case !m.Exists:
 		case request.Renaming.In(words), request.Deleting.In(words), request.Adding.In(words) && kind == request.Change && !table.Reads(m.Path):
 		case table.Reads(m.Path):
-			add("query_table", lookArgs{Path: m.Path, SQL: "SELECT * FROM t LIMIT 2"})
+			add("query_table", lookArgs{Path: m.Path, SQL: columnsOnly})
 		default:
 			add("read_file", lookArgs{Path: m.Path, Query: query})
 		}
 	}
-	if folder := request.Folder(words, files); folder != "" {
+	switch folder := request.Folder(words, files); {
+	case len(named) == 0 && len(files) > 0 && request.KindOf(text) == request.Question && request.Own.In(words) && request.Noted.In(words):
+		add("scan_folder", lookArgs{Path: cmp.Or(folder, "."), Search: query})
+	case folder != "":
 		add("scan_folder", lookArgs{Path: folder})
 	}
 	if len(calls) == 0 || len(calls) > maxLooks {
@@ -57,8 +69,9 @@ func (r *Run) firstLook(ctx context.Context) *inference.Reply {
 }
 
 type lookArgs struct {
-	Path  string `json:"path,omitempty"`
-	URL   string `json:"url,omitempty"`
-	SQL   string `json:"sql,omitempty"`
-	Query string `json:"query,omitempty"`
+	Path   string `json:"path,omitempty"`
+	URL    string `json:"url,omitempty"`
+	SQL    string `json:"sql,omitempty"`
+	Search string `json:"search,omitempty"`
+	Query  string `json:"query,omitempty"`
 }

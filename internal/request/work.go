@@ -38,6 +38,7 @@ var (
 	Share     Work = pattern(` <share> `)
 	Dated     Work = pattern(` <dated> | \S*\d\S* `)
 	Each      Work = pattern(` <each> `)
+	Noted     Work = pattern(` <noted> `)
 	Should    Work = pattern(` <should> `)
 	Only      Work = pattern(` <only> `)
 	Excluding Work = pattern(` <excluding> `)

@@ -18,6 +18,8 @@ type answer struct {
 	db    *database
 	count int
 	notes []string
+	// columnsOnly is set for a query that asks for no rows.
+	columnsOnly bool
 }
 
 var errEnough = errors.New("enough rows")
@@ -71,6 +73,8 @@ func (a *answer) show(ctx context.Context, budget int) (tools.Result, error) {
 	})
 	if left := a.count - (len(shown) - 1); left > 0 {
 		a.notes = append(a.notes, fmt.Sprintf("%d more rows are not shown. Narrow the query, or give save.", left))
+	} else if a.columnsOnly {
+		a.notes = append(a.notes, "Only the columns are shown. The tables are:\n"+a.db.describe())
 	} else if empty {
 		a.notes = append(a.notes, "No row matches. The tables are:\n"+a.db.describe())
 	}

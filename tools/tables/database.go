@@ -126,7 +126,7 @@ func (db *database) query(ctx context.Context, query string) (*answer, error) {
 	if strings.Contains(quotedOrComment.ReplaceAllString(query, ""), ";") {
 		return nil, db.explain(tools.BadArguments, "give one SELECT at a time")
 	}
-	a := &answer{db: db}
+	a := &answer{db: db, columnsOnly: strings.HasSuffix(strings.ToUpper(query), " LIMIT 0")}
 	for _, t := range db.tables {
 		if !slices.ContainsFunc(t.names, func(name string) bool { return mentions(query, name) }) {
 			continue
