@@ -17,10 +17,10 @@ import (
 // that matches, and may import from that one and those below.
 var layers = []*regexp.Regexp{
 	regexp.MustCompile(`^hearth/cmd/`),
-	regexp.MustCompile(`^hearth/(web|internal/eval|internal/tui)(/|$)`),
+	regexp.MustCompile(`^hearth/(agent|web|internal/eval|internal/mcpserver|internal/tui)(/|$)`),
 	regexp.MustCompile(`^hearth/brain(/|$)`),
 	regexp.MustCompile(`^hearth/planner(/|$)`),
-	regexp.MustCompile(`^hearth/(guard|healer|memory|tools/.+|inference/.+|internal/roster|internal/toolbox)(/|$)`),
+	regexp.MustCompile(`^hearth/(guard|healer|memory|tools/.+|inference/.+|internal/extend|internal/provider|internal/roster|internal/toolbox)(/|$)`),
 	regexp.MustCompile(`^hearth(/tools|/inference|/internal/.+)?$`),
 }
 

@@ -2,18 +2,17 @@
 package brain
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
-	"hearth/guard"
 	"hearth/inference"
 	"hearth/internal/event"
+	"hearth/internal/extend"
 	"hearth/internal/store"
 	"hearth/internal/undo"
 	"hearth/internal/workspace"
@@ -32,11 +31,12 @@ var ErrBusy = store.ErrBusy
 
 // Config is what an Agent is made of.
 type Config struct {
-	Store     *store.Store
-	Workspace *workspace.Workspace
-	Journal   *undo.Journal
-	Memory    *memory.Store
-	Tools     []tools.Tool
+	Store      *store.Store
+	Workspace  *workspace.Workspace
+	Journal    *undo.Journal
+	Memory     *memory.Store
+	Tools      []tools.Tool
+	Extensions *extend.Set
 }
 
 // Agent runs turns. It is safe for concurrent use, one turn to a session.
@@ -57,6 +57,8 @@ type Turn struct {
 	Prompt  string
 	Model   inference.Model
 	Info    inference.Info
+	// Summon, if set, gives Model and Info once the turn turns out to need them.
+	Summon func(context.Context) (inference.Model, inference.Info, error)
 	planner.Settings
 	// Output is the most bytes of a result that the model is shown; zero fits it to the window.
 	Output int
@@ -85,51 +87,31 @@ func (a *Agent) Run(ctx context.Context, turn Turn, emit func(event.Event)) (eve
 	if err := CheckPrompt(turn.Prompt); err != nil {
 		return event.Outcome{}, err
 	}
-	gate, err := a.openGate(context.WithoutCancel(ctx), turn, emit)
+	turn.Prompt = strings.ToValidUTF8(turn.Prompt, "\uFFFD")
+	w, err := a.begin(context.WithoutCancel(ctx), turn, emit)
 	if err != nil {
 		return event.Outcome{}, err
 	}
-	log := gate.Log
+	log := w.Gate.Log
 	defer log.Close()
 
-	turn.Prompt, turn.Info.Window = strings.ToValidUTF8(turn.Prompt, "\uFFFD"), cmp.Or(turn.Info.Window, defaultWindow)
-	log.Add(event.Event{Type: event.Prompt, Text: turn.Prompt, Model: turn.Info.Name})
-	outcome, isCommand := a.command(ctx, log, turn.Prompt)
-	if !isCommand {
-		outcome = a.answer(ctx, gate, turn)
+	request, do := w.interpret()
+	opening := event.Event{Type: event.Prompt, Text: request, Model: turn.Info.Name}
+	if request != turn.Prompt {
+		opening.Command = turn.Prompt
 	}
-	log.Add(event.Event{Type: event.Result, Outcome: &outcome})
-	return outcome, log.Err()
-}
-
-// answer goes from the cache, through recall and the planner, to remembering.
-func (a *Agent) answer(ctx context.Context, gate *planner.Gate, turn Turn) event.Outcome {
-	log, memories := gate.Log, a.config.Memory
-	earlier := log.Events()[:len(log.Events())-1]
-	rules, notice := a.rules(ctx, turn.Info.Window/2)
-	if notice != "" {
-		log.Add(event.Event{Type: event.Notice, Text: notice})
-	}
-	question, cacheable := a.cacheable(turn, rules, earlier)
-	if cacheable && !turn.Fresh {
-		if answer, ok := memories.Answer(ctx, question); ok {
-			log.Add(event.Event{Type: event.Reply, Text: answer})
-			return event.Outcome{Status: event.Done, Answer: answer, Cached: true}
+	outcome := event.Outcome{Status: event.Failed}
+	if veto := w.hook(ctx, log.Add(opening)); veto != nil {
+		outcome.Problem = veto.Error()
+	} else {
+		outcome = w.conclude(do(ctx))
+		if veto := w.hook(context.WithoutCancel(ctx), event.Event{Type: event.Result, Outcome: &outcome}); veto != nil && outcome.Status == event.Done {
+			outcome.Status, outcome.Problem = event.Incomplete, veto.Error()
 		}
 	}
-	a.recall(ctx, log, turn.Prompt, turn.Info.Window/2)
-	model := &meter{Model: turn.Model}
-	run := planner.Run{Settings: turn.Settings, Gate: gate, Model: model, Info: turn.Info, Rules: rules, Seed: turn.Seed, Fix: memories.Fix}
-	outcome := run.Do(ctx)
-	if model.report(&outcome, turn.Info.Window); ctx.Err() != nil {
-		return outcome
-	}
-	a.learn(ctx, log, turn.Prompt)
-	// An answer that drew on memories would come back without their label.
-	if cacheable && lasting(outcome, time.Now()) && len(event.Recalled(log.Events())) == 0 {
-		_ = memories.Keep(ctx, question, outcome.Answer) // then it is only answered again
-	}
-	return outcome
+	w.tell(w.unrun)
+	log.Add(event.Event{Type: event.Result, Outcome: &outcome})
+	return outcome, log.Err()
 }
 
 // Call passes one call through the gate with no model, and logs it in the
@@ -138,43 +120,31 @@ func (a *Agent) Call(ctx context.Context, turn Turn, tool string, args json.RawM
 	if err := json.Unmarshal(args, new(any)); err != nil {
 		return tools.Result{}, fmt.Errorf(`the arguments are not JSON (%w); write them like '{"path": "notes.txt"}'`, err)
 	}
-	gate, err := a.openGate(ctx, turn, func(event.Event) {})
+	w, err := a.begin(ctx, turn, func(event.Event) {})
 	if err != nil {
 		return tools.Result{}, err
 	}
-	defer gate.Log.Close()
-	return gate.Pass(ctx, inference.Call{Name: tool, Args: args}), gate.Log.Err()
+	defer w.Gate.Log.Close()
+	if tool == "find_tools" || !slices.ContainsFunc(a.config.Tools, func(t tools.Tool) bool { return t.Name() == tool }) {
+		w.extend(ctx)
+	}
+	result := w.Gate.Pass(ctx, inference.Call{Name: tool, Args: args})
+	if result.Fault == tools.UnknownTool && len(w.loaded.Problems) > 0 {
+		result.Text += "\n" + errors.Join(w.loaded.Problems...).Error()
+	}
+	return result, w.Gate.Log.Err()
+}
+
+// Tools returns all that a turn could call.
+func (a *Agent) Tools(ctx context.Context) ([]tools.Tool, error) {
+	w, err := a.prepare(ctx, Turn{})
+	if err != nil {
+		return nil, err
+	}
+	return w.extend(ctx), nil
 }
 
 // Events returns a session's stored log.
 func (a *Agent) Events(ctx context.Context, session string) ([]event.Event, error) {
 	return a.config.Store.Events(ctx, session)
-}
-
-// openGate returns a gate on the session's log, which the caller must close.
-func (a *Agent) openGate(ctx context.Context, turn Turn, emit func(event.Event)) (*planner.Gate, error) {
-	gate, err := a.newGate(ctx, turn)
-	if err != nil {
-		return nil, err
-	}
-	gate.Log, err = a.config.Store.OpenLog(ctx, turn.Session, emit)
-	return gate, err
-}
-
-func (a *Agent) newGate(ctx context.Context, turn Turn) (*planner.Gate, error) {
-	saved, err := a.config.Store.Permissions(ctx)
-	if err != nil {
-		return nil, err
-	}
-	gate := &planner.Gate{
-		Tools: a.config.Tools, Workspace: a.config.Workspace, Journal: a.config.Journal,
-		Permissions: map[string]guard.Permission{}, Approve: turn.Approve,
-		// A byte for each token of the window: a quarter of it in English, and
-		// within the whole of it for text that tokenises badly.
-		Budget: max(cmp.Or(turn.Output, turn.Info.Window, defaultWindow), 512),
-	}
-	for tool, rule := range saved {
-		gate.Permissions[tool] = guard.Permission(rule)
-	}
-	return gate, nil
 }

@@ -3,6 +3,7 @@ package brain
 import (
 	"context"
 	"math"
+	"sync"
 	"time"
 
 	"hearth/inference"
@@ -12,6 +13,7 @@ import (
 // meter is a Model that notes how fast it writes, and how full its window is.
 type meter struct {
 	inference.Model
+	mu              sync.Mutex // helpers share it
 	tokens, context int
 	writing         time.Duration
 }
@@ -27,6 +29,8 @@ func (m *meter) Generate(ctx context.Context, req inference.Request, stream func
 	if reply.Writing == 0 && !first.IsZero() && len(reply.Calls) == 0 {
 		reply.Writing = time.Since(first)
 	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	if reply.Writing > 0 {
 		m.tokens, m.writing = m.tokens+reply.Usage.OutputTokens, m.writing+reply.Writing
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -90,31 +89,6 @@ func (a *Agent) remember(ctx context.Context, log *store.Log, text string) error
 	}
 	log.Add(e)
 	return nil
-}
-
-// command carries out a prompt that is a slash command, and reports whether it was one.
-func (a *Agent) command(ctx context.Context, log *store.Log, prompt string) (outcome event.Outcome, ok bool) {
-	name := strings.Fields(prompt)[0]
-	argument := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(prompt), name))
-	var err error
-	switch strings.ToLower(name) {
-	case "/remember":
-		outcome.Answer, err = "Remembered.", a.remember(ctx, log, argument)
-	case "/forget":
-		var m memory.Memory
-		m, err = a.config.Memory.Forget(ctx, argument)
-		outcome.Answer = fmt.Sprintf("Memory %d is forgotten.", m.ID) // its text must not come back into the log
-	case "/memory":
-		outcome.Answer, err = a.showMemories(ctx, log, argument)
-	default:
-		return outcome, false
-	}
-	if err != nil {
-		return event.Outcome{Status: event.Failed, Problem: err.Error()}, true
-	}
-	outcome.Status = event.Done
-	log.Add(event.Event{Type: event.Reply, Text: outcome.Answer})
-	return outcome, true
 }
 
 // showMemories logs the newest memories, or those that match query, as recalled.

@@ -52,6 +52,7 @@ func TestACorrectionIsRecalledWithWhatItCorrects(t *testing.T) {
 	h := braintest.New(t, nil)
 	h.Turn("/remember allergic to cashews and pecans")
 	h.Turn("/remember actually not pecans")
+	h.Session = "later"
 	if h.Turn("cashews?", scripted.Say("No.")); !strings.Contains(h.Told(0), "actually not pecans") {
 		t.Errorf("the model was told %q", h.Told(0))
 	}

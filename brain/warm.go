@@ -1,25 +1,23 @@
 package brain
 
 import (
-	"cmp"
 	"context"
 	"time"
 
 	"hearth/inference"
 	"hearth/internal/event"
-	"hearth/planner"
 )
 
 // Opening returns the first request that turn would make of a model that leads. It changes nothing.
 func (a *Agent) Opening(ctx context.Context, turn Turn) (inference.Request, error) {
-	gate, err := a.newGate(ctx, turn)
+	w, err := a.prepare(ctx, turn)
 	if err != nil {
 		return inference.Request{}, err
 	}
 	events, err := a.Events(ctx, turn.Session)
-	rules, _ := a.rules(ctx, cmp.Or(turn.Info.Window, defaultWindow)/2)
-	run := planner.Run{Gate: gate, Rules: rules}
-	return run.Opening(events, event.Event{Type: event.Prompt, Text: turn.Prompt, Time: time.Now()}), err
+	w.extend(ctx)
+	w.Run.Rules, _ = a.rules(ctx, w.Info.Window/2)
+	return w.Run.Opening(events, event.Event{Type: event.Prompt, Text: turn.Prompt, Time: time.Now()}), err
 }
 
 // Warm has the turn's model read what it can of a turn whose Prompt is still being typed.

@@ -30,6 +30,7 @@ const searchRule = "search"
 
 var rules = []rule{
 	{"saved-deny", Deny, when(saved(Denied), "the user has turned this tool off"), "Do without it, or tell the user.", nil},
+	{"unlisted", Deny, when(func(c Case) bool { return c.Tool != "" && !c.Allows(c.Tool) }, "this job may use only some tools, and not that one"), "Do without it, or tell the user.", nil},
 	{PathAsSearch, Deny, when(searchesForFile, "that names a file on this computer, which the web does not have"),
 		"Find the file with scan_folder, or search without its name.", nil},
 	{"R2", Deny, when(searchesForNothing, "the query is too short to mean anything"), "Search for a few whole words.", nil},
@@ -52,6 +53,8 @@ var rules = []rule{
 	{"unconfined", Ask, when(func(c Case) bool { return c.Effects.Code != nil && !c.Effects.Code.Confined }, "code is only partly confined on this computer"),
 		"Use the file tools or query_table.", untainted},
 	{"phone", Ask, when(func(c Case) bool { return c.Effects.Phone != nil }, "it works the phone"), tellUser, untainted},
+	{"mcp", Ask, when(func(c Case) bool { return c.Effects.Server != "" }, "an MCP server does it, and Hearth can neither see nor undo what that does"), tellUser, untainted},
+	{"extends", Ask, when(func(c Case) bool { return c.Effects.Extends }, "it adds a tool to Hearth for good"), tellUser, nil},
 	{searchRule, Ask, when(func(c Case) bool { return c.Effects.Search != nil && c.tainted() }, "the query leaves this computer, and "+mayLeak), tellUser, always},
 	{"composed", Ask, when(fetchesComposed, "the model made this address up, and "+mayLeak),
 		"Visit only addresses that the user gave or a search found.", nil},

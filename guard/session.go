@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"hearth/internal/event"
 	"hearth/tools"
 )
@@ -23,6 +25,8 @@ type Session struct {
 	// paths are those that calls have named.
 	paths   []string
 	granted []grant
+	// allowed are the lists to which the open turn is held.
+	allowed [][]string
 }
 
 type grant struct{ tool, rule string }
@@ -32,12 +36,20 @@ func Replay(events []event.Event) (s Session) {
 	var args struct{ Path, URL string }
 	for _, e := range events {
 		switch e.Type {
+		case event.Offer:
+			if len(e.Allowed) > 0 {
+				s.allowed = append(s.allowed, e.Allowed)
+			}
 		case event.Prompt:
-			s.prompt, s.planted = e.Text, false
+			if e.Parent != "" { // a model wrote it, so it asks for nothing and vouches for no address
+				s.labels = s.labels.Union(e.Output.Labels)
+				continue
+			}
+			s.prompt, s.planted, s.allowed = e.Text, false, nil
 			s.labels.Untrusted = s.labels.Untrusted || Planted(e.Text) // pasted from elsewhere
 			s.typed(e.Text)
 		case event.Result:
-			s.prompt, s.planted = "", false
+			s.prompt, s.planted, s.allowed = "", false, nil
 		case event.ToolCall:
 			args.Path, args.URL = "", ""
 			if json.Unmarshal(e.Args, &args) == nil && args.Path != "" {
@@ -80,6 +92,16 @@ func (s Session) knows(address string) bool {
 		return strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://"), "/")
 	}
 	return slices.ContainsFunc(s.known, func(known string) bool { return bare(known) == bare(address) })
+}
+
+// Labels returns those of all that the conversation holds.
+func (s Session) Labels() tools.Labels { return s.labels }
+
+// Allows reports whether the open turn may call a tool. A list's entries are patterns.
+func (s Session) Allows(tool string) bool {
+	return !slices.ContainsFunc(s.allowed, func(list []string) bool {
+		return !slices.ContainsFunc(list, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, tool) })
+	})
 }
 
 // tainted reports whether someone else's instructions could now send the user's data away.

@@ -32,6 +32,7 @@ func mendArguments(c Case) Remedy {
 		}
 		switch _, taken := mended[name]; {
 		case name == "" && slices.Contains(idle, key), value == nil:
+		case name != "" && value == false && !slices.Contains(schema.Required, name): // how some models leave an argument out
 		case name == "" || taken:
 			return Remedy{}
 		default:

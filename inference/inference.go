@@ -24,6 +24,12 @@ type Warmer interface {
 	Warm(ctx context.Context, req Request) error
 }
 
+// Batcher is a Model that writes several replies together faster than one by one.
+type Batcher interface {
+	// GenerateAll returns a reply to each of reqs, or the first error.
+	GenerateAll(ctx context.Context, reqs []Request) ([]Reply, error)
+}
+
 // ErrWindowFull is wrapped by the error for a request that leaves the model no
 // room to reply.
 var ErrWindowFull = errors.New("the conversation does not fit the model's window")

@@ -22,7 +22,7 @@ func (d denial) Error() string { return "denied: " + d.Reason + d.answer + ". " 
 
 // caseOf gathers what the guard needs to judge effects.
 func (g *Gate) caseOf(ctx context.Context, tool string, effects tools.Effects) guard.Case {
-	c := guard.Case{Session: guard.Replay(g.Log.Events()), Tool: tool, Effects: effects, Saved: g.Permissions[tool]}
+	c := guard.Case{Session: guard.Replay(g.History()), Tool: tool, Effects: effects, Saved: g.Permissions[tool]}
 	for _, path := range slices.Concat(effects.Reads, effects.Writes) {
 		if g.Workspace.Missing(ctx, path) {
 			c.Missing = append(c.Missing, path)

@@ -44,8 +44,11 @@ func (r *Run) doubt(ctx context.Context, reply inference.Reply) (reason string, 
 			return "not_called", tool.Name
 		}
 	}
-	if len(calls) > 0 && calls[len(calls)-1].Arg("sql") == columnsOnly && request.Summing.In(text) {
+	if len(calls) > 0 && calls[len(calls)-1].Arg("sql") == columnsOnly {
 		return "not_queried", nil
+	}
+	if request.Foreign(text) && !request.Foreign(reply.Text) && !request.Holds(text, "english") && len(request.Words(reply.Text)) > 3 {
+		return "language", nil
 	}
 	var seen strings.Builder
 	for _, e := range r.Gate.Log.Events() {
@@ -66,7 +69,7 @@ func (r *Run) doubt(ctx context.Context, reply inference.Reply) (reason string, 
 // needsNoTool reports whether the first calls for a question that names nothing are needless. The next step meets any failure of the model.
 func (r *Run) needsNoTool(ctx context.Context, text string, calls []inference.Call) bool {
 	files := r.Gate.Workspace.Files(ctx)
-	if request.KindOf(text) != request.Question || request.Online.In(text) || request.Noted.In(text) || request.Folder(text, files) != "" ||
+	if request.KindOf(text) != request.Question || event.Offered(r.turn()).Advice != "" || request.Online.In(text) || request.Noted.In(text) || request.Folder(text, files) != "" ||
 		len(request.Mentions(text, files))+len(request.Addresses(text, 1)) > 0 || len(event.Calls(r.Gate.Log.Events())) > 0 {
 		return false
 	}

@@ -28,6 +28,29 @@ type Gate struct {
 	// Budget is the most bytes of a result that the model is shown.
 	Budget  int
 	Approve event.Approver
+	// Refresh, if set, gives Tools anew after a result has named some.
+	Refresh func(context.Context) []tools.Tool
+	// Hook, if set, is given each ToolCall before it is judged, and each ToolResult. Its error is a veto.
+	Hook func(context.Context, event.Event) error
+	// Outer is the log of the turn for which a helper works. The helper's calls are judged and undone as part of that.
+	Outer []event.Event
+}
+
+// History returns all the events by which a call is judged.
+func (g *Gate) History() []event.Event { return slices.Concat(g.Outer, g.events()) }
+
+func (g *Gate) hook(ctx context.Context, call inference.Call, result *tools.Result) error {
+	if g.Hook == nil {
+		return nil
+	}
+	e := event.Event{Type: event.ToolCall, CallID: call.ID, Tool: call.Name, Args: call.Args, Output: result}
+	if result != nil {
+		e.Type = event.ToolResult
+	}
+	if veto := g.Hook(ctx, e); veto != nil {
+		return denial{guard.Decision{Rules: []string{"hook"}, Reason: veto.Error(), Instead: "Do not try it another way; tell the user."}, ""}
+	}
+	return nil
 }
 
 // Pass prepares, judges and runs a call. It logs the call and exactly one
@@ -40,6 +63,9 @@ func (g *Gate) Pass(ctx context.Context, call inference.Call) tools.Result {
 func (g *Gate) pass(ctx context.Context, call inference.Call, heals string) tools.Result {
 	return g.answer(call, heals, func(call inference.Call) tools.Result {
 		result, err := g.run(ctx, call)
+		if err == nil {
+			err = g.hook(ctx, call, &result)
+		}
 		if err != nil {
 			failure := tools.Failure(err)
 			result = tools.Result{Text: failure.Text, Fault: failure.Fault, Labels: result.Labels, Changed: result.Changed, Unknown: result.Unknown}
@@ -47,8 +73,11 @@ func (g *Gate) pass(ctx context.Context, call inference.Call, heals string) tool
 		if denied, ok := errors.AsType[denial](err); ok {
 			result.Fault, result.Rule = tools.Denied, denied.Rules[0]
 		}
+		if len(result.Tools) > 0 && g.Refresh != nil {
+			g.Tools = g.Refresh(ctx)
+		}
 		result.Text = clip(result.Text, g.Budget)
-		result.Planted = result.Labels.Untrusted && guard.Planted(result.Text)
+		result.Planted = result.Planted || result.Labels.Untrusted && guard.Planted(result.Text)
 		return result
 	})
 }
@@ -73,6 +102,9 @@ func (g *Gate) run(ctx context.Context, call inference.Call) (result tools.Resul
 	}
 	if err := g.Log.Err(); err != nil {
 		return result, err // nothing runs unrecorded
+	}
+	if err := g.hook(ctx, call, nil); err != nil {
+		return result, err
 	}
 	scope := scopeOf(action.Effects)
 	outside := slices.ContainsFunc(scope, workspace.Path.Outside)
@@ -110,7 +142,7 @@ func attempt(ctx context.Context, action tools.Action, budget int) (result tools
 		result.Sources = []string{fmt.Sprintf("a search for %q", *e.Search)}
 	case e.Code != nil:
 		result.Command = fmt.Sprintf("%.100s", strings.Join(strings.Fields(action.Preview.Text), " "))
-	case e.Phone != nil || e.Irreversible && len(e.Writes) == 0:
+	case e.Phone != nil || e.Server != "" || e.Extends || e.Irreversible && len(e.Writes) == 0:
 		result.Command = action.Summary
 	}
 	return result, err

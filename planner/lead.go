@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"hearth/inference"
 	"hearth/internal/event"
@@ -17,8 +18,10 @@ func (r *Run) leader(ctx context.Context) (next func() (inference.Reply, error),
 	if !r.Info.Guided {
 		return func() (inference.Reply, error) { return r.generate(ctx) }, func() {}
 	}
+	offer := event.Offered(r.turn())
 	pull, stop := iter.Pull2(guided.Steps(ctx, guided.Config{
-		Model: r.Model, EnglishOnly: r.Info.EnglishOnly, Workspace: r.Gate.Workspace, Log: r.Gate.Log, Rules: r.Rules, Seed: r.Seed,
+		Model: r.Model, EnglishOnly: r.Info.EnglishOnly, Workspace: r.Gate.Workspace, Log: r.Gate.Log, Seed: r.Seed,
+		Rules: strings.TrimSpace(r.Rules + "\n" + offer.Draft), Tools: slices.DeleteFunc(r.Gate.offered(), func(t inference.Tool) bool { return !slices.Contains(offer.Tools, t.Name) }),
 	}))
 	return func() (inference.Reply, error) {
 		reply, err, _ := pull() // past the guide's last step, the empty reply is corrected
@@ -45,6 +48,9 @@ func (r *Run) generate(ctx context.Context) (inference.Reply, error) {
 	}
 	for {
 		req := r.steered(ctx, r.request(inference.Request{}, seen.messages))
+		if last := log.Events()[len(log.Events())-1]; last.Type == event.Correction && last.Reason == "no_tool" {
+			req.Grammar = prompts.Fill("words_only", nil)
+		}
 		reply, err := r.Model.Generate(ctx, req, func(delta inference.Delta) {
 			logCuts()
 			log.Add(event.Event{Type: event.Delta, Text: delta.Text, Thinking: delta.Thinking})

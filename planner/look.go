@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"hearth/guard"
 	"hearth/inference"
 	"hearth/internal/event"
 	"hearth/internal/passage"
@@ -35,7 +36,7 @@ func (r *Run) firstLook(ctx context.Context) *inference.Reply {
 		call := inference.Call{Name: tool, Args: raw}
 		offered := slices.ContainsFunc(r.Gate.offered(), func(t inference.Tool) bool { return t.Name == tool })
 		made := slices.ContainsFunc(event.Calls(r.Gate.Log.Events()), func(c event.Call) bool { return c.Signature() == signature(call) })
-		if offered && !made && r.Gate.Permissions[tool] == "" {
+		if offered && !made && guard.Replay(r.Gate.History()).Allows(tool) && r.Gate.Permissions[tool] == "" {
 			calls = append(calls, call)
 		}
 	}

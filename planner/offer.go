@@ -13,8 +13,10 @@ import (
 // offered describes the tools that the model is told of: the standing ones, and those that it has found.
 func (g *Gate) offered() (offered []inference.Tool) {
 	var found []string
-	for _, call := range event.Calls(g.events()) {
-		found = append(found, call.Tools...)
+	for _, e := range g.events() {
+		if found = append(found, e.Tools...); e.Output != nil {
+			found = append(found, e.Output.Tools...)
+		}
 	}
 	for _, tool := range g.Tools {
 		late := tool.Topic() != ""

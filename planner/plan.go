@@ -132,7 +132,8 @@ func (r *Run) subtask(ctx context.Context, steps plan.Plan, step *event.Step) ev
 	log := r.Gate.Log
 	start := len(log.Events())
 	log.Add(event.Event{Type: event.Subtask, Text: prompts.Fill("subtask", map[string]any{
-		"Turn": r.turn()[0], "Recalled": event.Recalled(r.turn()), "Step": step, "Inputs": r.fitted(steps.Inputs(*step)), "AllDone": allDone,
+		"Turn": r.turn()[0], "Recalled": event.Recalled(r.turn()), "Advice": event.Offered(r.turn()).Advice,
+		"Step": step, "Inputs": r.fitted(steps.Inputs(*step)), "AllDone": allDone,
 	})})
 	r.repeats.forgetReads()
 	defer r.repeats.forgetReads()

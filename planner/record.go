@@ -48,7 +48,7 @@ func (g *Gate) record(ctx context.Context, call inference.Call, action tools.Act
 
 // turnKey names the open turn, or else the call that the user made.
 func (g *Gate) turnKey() string {
-	events := g.Log.Events()
+	events := slices.DeleteFunc(g.History(), func(e event.Event) bool { return e.Parent != "" })
 	start := events[len(events)-1]
 	for _, e := range slices.Backward(events) {
 		if e.Type == event.Prompt {
@@ -64,7 +64,7 @@ func (g *Gate) turnKey() string {
 // vet puts what code has changed, which it could not declare, before the guard.
 // It returns the changes to take back, and why.
 func (g *Gate) vet(ctx context.Context, call inference.Call, changes []tools.Change) ([]tools.Change, error) {
-	c := guard.Case{Session: guard.Replay(g.Log.Events()), Tool: call.Name}
+	c := guard.Case{Session: guard.Replay(g.History()), Tool: call.Name}
 	for _, change := range changes {
 		created := change.How == tools.Created
 		if created && !change.Path.Protected() && (change.Folder || document.IsPicture(string(change.Path))) {

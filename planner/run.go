@@ -99,7 +99,7 @@ func (r *Run) Do(ctx context.Context) event.Outcome {
 		}
 		outcome = r.loop(ctx, &task{goal: goal})
 	}
-	outcome.Usage, outcome.Receipt = r.usage, receiptOf(event.Calls(r.turn()))
+	outcome.Usage, outcome.Receipt = r.usage, r.Receipt()
 	return outcome
 }
 

@@ -34,6 +34,8 @@ func replay(events []event.Event) *transcript {
 			t.add(inference.User, prompts.Fill("turn", e))
 		case event.Recall:
 			t.messages[t.open].Text += prompts.Fill("recalled", slices.DeleteFunc(slices.Clone(e.Notes), t.shows))
+		case event.Offer:
+			t.messages[len(t.messages)-1].Text += prompts.Fill("offer", e.Advice)
 		case event.Subtask:
 			t = &transcript{outer: t, request: t.request}
 			t.add(inference.User, e.Text)

@@ -29,6 +29,10 @@ type Effects struct {
 	Discards bool
 	// Irreversible is set when undo cannot take the action back.
 	Irreversible bool
+	// Server names the MCP server that does the work, in ways that Hearth cannot see.
+	Server string
+	// Extends is set when Hearth gains a tool for good.
+	Extends bool
 	// Code, Search, Fetch and Phone are set by an action of that kind.
 	Code          *Code
 	Search, Fetch *string

@@ -38,8 +38,18 @@ type Result struct {
 	Substituted string `json:"substituted,omitempty"`
 	// Unknown is set when the call failed over a name.
 	Unknown *Unknown `json:"unknown,omitempty"`
+	// Helpers are the sub-agents that did the work.
+	Helpers []Helper `json:"helpers,omitempty"`
 	// Volatile is set when the same call may have another effect each time.
 	Volatile bool `json:"volatile,omitempty"`
+}
+
+// Helper is how a sub-agent's turn ended.
+type Helper struct {
+	// Session holds its trace.
+	Session string `json:"session"`
+	Done    bool   `json:"done"`
+	Answer  string `json:"answer"`
 }
 
 // Extent says which of a long text's parts a result holds. Part 0 is the passages that match a query.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -42,6 +43,26 @@ func New[Args any](name, doc string, prepare func(context.Context, Args) (Action
 			return Action{}, Errorf(BadArguments, "%s takes %s (%w)", name, signature(schema), err)
 		}
 		return prepare(ctx, args)
+	}}
+}
+
+// Untyped makes a tool whose schema is known only at run time. Arguments are
+// checked against it as far as it can be understood, and are always an object.
+func Untyped(name, doc string, schema json.RawMessage, prepare func(context.Context, json.RawMessage) (Action, error)) Tool {
+	return Tool{name, "", func() string { return doc }, schema, func(ctx context.Context, raw json.RawMessage) (Action, error) {
+		var parsed jsonschema.Schema
+		unreadable := json.Unmarshal(schema, &parsed)
+		parsed.Schema = "" // an older draft is read as the newest
+		validator, err := parsed.Resolve(nil)
+		if unreadable != nil || err != nil {
+			validator = must(new(jsonschema.Schema).Resolve(nil))
+		}
+		var fields map[string]json.RawMessage
+		if err := decode(raw, validator, &fields); err != nil {
+			return Action{}, Errorf(BadArguments, "%s takes %.600s (%w)", name, schema, err)
+		}
+		maps.DeleteFunc(fields, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+		return prepare(ctx, must(json.Marshal(fields)))
 	}}
 }
 

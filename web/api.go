@@ -51,6 +51,8 @@ func (s *server) routeAPI(app *fiber.App) {
 	app.Get("/api/folders", answering(s.folders))
 	app.Get("/api/tools", answering(s.tools))
 	app.Put("/api/tools/:id", taking(s.permit))
+	app.Get("/api/extensions", answering(s.extensions))
+	app.Put("/api/trust", taking(s.trust))
 	app.Get("/api/rules", answering(s.rules))
 	app.Put("/api/rules", taking(s.saveRules))
 	app.Get("/api/settings", answering(s.showSettings))

@@ -16,17 +16,19 @@ import (
 )
 
 func (s *server) tools(*fiber.Ctx) (any, error) {
-	parts := s.parts()
-	saved, err := parts.Store.Permissions(s.ctx)
+	saved, err := s.parts().Store.Permissions(s.ctx)
+	all, unlisted := s.agent().Tools(s.ctx)
 	var list []fiber.Map
-	for _, tool := range parts.Tools {
+	for _, tool := range all {
 		list = append(list, fiber.Map{"name": tool.Name(), "doc": tool.Doc(), "rule": saved[tool.Name()]})
 	}
-	return listed(list, err)
+	return listed(list, cmp.Or(err, unlisted))
 }
 
 func (s *server) permit(c *fiber.Ctx, body struct{ Rule guard.Permission }) (any, error) {
-	if !slices.ContainsFunc(s.parts().Tools, func(t tools.Tool) bool { return t.Name() == idOf(c) }) {
+	if all, err := s.agent().Tools(s.ctx); err != nil {
+		return nil, err
+	} else if !slices.ContainsFunc(all, func(t tools.Tool) bool { return t.Name() == idOf(c) }) {
 		return nil, fiber.NewError(fiber.StatusNotFound, "there is no such tool")
 	}
 	if rules := []guard.Permission{"", guard.Allowed, guard.AskFirst, guard.AlwaysAsk, guard.Denied}; !slices.Contains(rules, body.Rule) {
@@ -85,6 +87,9 @@ func (s *server) amend(change func(*store.Settings) error) (err error) {
 		}
 	}
 	if err = db.Save(s.ctx, store.PageSettings, saved); err == nil {
+		if left := s.Agent; left != agent {
+			go left.Parts().Extensions.Close() // a turn that it still runs would start them again
+		}
 		s.Settings, s.Agent = now, agent
 	}
 	return err

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -74,7 +75,7 @@ func (c *chat) take(e event.Event) {
 	}
 	c.log = append(c.log, e)
 	c.live.Text, c.live.Thinking = "", ""
-	if e.Type == event.Prompt && e.Text == c.live.Pending {
+	if e.Type == event.Prompt && cmp.Or(e.Command, e.Text) == c.live.Pending {
 		c.live.Pending = ""
 	}
 }

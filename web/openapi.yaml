@@ -166,6 +166,29 @@ paths:
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Problem"}
+  /api/extensions:
+    get:
+      summary: List the extensions, what is broken, and the commands that the workspace asks to have trusted
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, problems, workspace]
+                properties:
+                  items: {type: array, items: {type: object, required: [kind, name, about, from], properties: {kind: {type: string}, name: {type: string}, about: {type: string}, from: {type: string}}}}
+                  problems: {type: array, items: {type: string}}
+                  workspace: {type: object, required: [commands, digest, trusted], properties: {commands: {type: array, items: {type: string}}, digest: {type: string}, trusted: {type: boolean}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /api/trust:
+    put:
+      summary: Trust the workspace's commands that have this digest; an empty one takes trust back
+      requestBody: {required: true, content: {application/json: {schema: {type: object, required: [digest], properties: {digest: {type: string}}}}}}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Problem"}
   /api/rules:
     get:
       summary: Give the workspace's rules

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"cmp"
+
 	"hearth/internal/event"
 	"hearth/internal/roster"
 	"hearth/planner"
@@ -87,6 +89,7 @@ type receipt struct {
 func newsOf(events []event.Event, now live) *news {
 	n := &news{Events: make([]entry, len(events)), live: now, HTML: render(now.Text)}
 	for i, e := range events {
+		e.Text = cmp.Or(e.Command, e.Text) // the page shows, edits and sends again what was typed
 		n.Events[i].Event = e
 		if e.Type == event.Reply {
 			n.Events[i].HTML = render(e.Text)

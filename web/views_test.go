@@ -157,6 +157,23 @@ func TestPageManages(t *testing.T) {
 	}
 }
 
+func TestPageTrustsAWorkspaceAndFollowsAHelper(t *testing.T) {
+	h := start(t, scripted.Say("Too salty."), scripted.Say("No mistake."))
+	h.parts.Put("hooks.json", `{"before_turn": [{"command": "echo '<b>closed</b>'; exit 2"}]}`)
+	tab := h.visit()
+	say(tab, "/opinion critic my soup", "Too salty.")
+	tab.Click(".step .helper")
+	tab.Wait("#view", "Too salty.")
+	tab.Click("#to-chat")
+	say(tab, "/proofread all is well", "No mistake.")
+	wantTexts(t, tab, "#log .prompt", "/opinion critic my soup", "/proofread all is well")
+	manage(tab, "extensions")
+	tab.Wait(".trust", "<b>closed</b>")
+	tab.Click(".trust .primary")
+	tab.Wait(".sheet", "before_turn")
+	h.api("POST /api/chat", `{"message": "hi"}`, 200, "said no")
+}
+
 func TestPageTracesRunsAndChartsThem(t *testing.T) {
 	failure := scripted.Fail(errors.New("the engine died"))
 	h := start(t, call("scan_folder", map[string]string{"path": "."}), scripted.Say("Empty."), failure, failure, failure)
@@ -256,6 +273,7 @@ func TestPageIsAccessible(t *testing.T) {
 	h := start(t, call("show", tools.Display{Table: [][]string{{"town", "total"}, {"Huế", "1200"}}}), call("read", map[string]string{"path": "notes.txt"}), write("sum.py", "print(1200)\n"),
 		scripted.Say("The total is **1,200**.\n\n| town | total |\n|---|--:|\n| Huế | 1200 |\n\n```python\n# Sum it\nfor row in rows: print(\"x\", 12)\n```"))
 	h.parts.Put("notes.txt", "Call Lan")
+	h.parts.Put("hooks.json", `{"after_turn": [{"command": "git add -A"}, {}]}`)
 	tab := h.visit()
 	browser.Run(tab, chromedp.Evaluate[chromedp.Void](string(axe)))
 	check := func(view string) {
@@ -281,7 +299,7 @@ func TestPageIsAccessible(t *testing.T) {
 		tab.Wait("#view[data-view="+view+"] h2", "")
 		check(view)
 	}
-	for page := range strings.FieldsSeq("memory tools rules models settings requests") {
+	for page := range strings.FieldsSeq("memory tools extensions rules models settings requests") {
 		manage(tab, page)
 		check(page)
 	}

@@ -18,8 +18,6 @@ import (
 	"hearth/internal/event"
 	"hearth/internal/store"
 	"hearth/internal/toolbox"
-	"hearth/internal/undo"
-	"hearth/internal/workspace"
 	"hearth/memory"
 	"hearth/planner"
 	"hearth/tools"
@@ -29,8 +27,8 @@ import (
 type Hearth struct {
 	Agent *brain.Agent
 	brain.Config
-	// Dir is the workspace.
-	Dir string
+	// Dir is the workspace, and Home holds the extensions.
+	Dir, Home string
 	// Session, Info, Settings and Approve go into each turn.
 	Session string
 	planner.Settings
@@ -48,23 +46,20 @@ type Hearth struct {
 // TestMain that calls sandbox.Serve.
 func New(t testing.TB, contents map[string]string, options ...func(*toolbox.Config)) *Hearth {
 	t.Helper()
-	h := &Hearth{t: t, Session: "test", Dir: t.TempDir()}
+	h := &Hearth{t: t, Session: "test", Dir: t.TempDir(), Home: t.TempDir()}
 	for name, text := range contents {
 		h.Put(name, text)
 	}
 	db, err := store.Open(t.TempDir())
 	h.check(err)
-	ws, err := workspace.Open(h.Dir)
-	h.check(err)
-	t.Cleanup(func() { db.Close(); ws.Close() })
-	box := toolbox.Config{Workspace: ws, Home: t.TempDir(), Cache: t.TempDir(), Offline: true}
+	box := toolbox.Config{Home: h.Home, Cache: t.TempDir(), Offline: true}
 	for _, option := range options {
 		option(&box)
 	}
-	h.Config = brain.Config{Store: db, Workspace: ws, Journal: undo.Open(t.TempDir(), ws), Memory: memory.Open(memory.Config{Store: db, Workspace: ws.Dir()})}
-	h.Tools, err = toolbox.New(box)
+	h.Agent, err = brain.Open(h.Dir, box, memory.Config{Store: db})
 	h.check(err)
-	h.Agent = brain.New(h.Config)
+	h.Config = h.Agent.Parts()
+	t.Cleanup(func() { h.Agent.Close(); db.Close() })
 	return h
 }
 

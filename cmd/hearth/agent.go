@@ -14,21 +14,14 @@ import (
 	"hearth/internal/egress"
 	"hearth/internal/store"
 	"hearth/internal/toolbox"
-	"hearth/internal/undo"
-	"hearth/internal/workspace"
 	"hearth/memory"
-	"hearth/tools"
 )
 
 // agent is a brain.Agent with what it holds open.
 type agent struct {
 	*brain.Agent
-	store     *store.Store
-	workspace *workspace.Workspace
-	journal   *undo.Journal
-	tools     []tools.Tool
-	memory    *memory.Store
-	embedder  *embedder
+	parts    brain.Config
+	embedder *embedder
 }
 
 // openAgent returns an agent that tells notices of downloads.
@@ -42,22 +35,19 @@ func (o *options) openAgent(notices io.Writer) (*agent, error) {
 
 // assemble returns an agent for the options' workspace.
 func (o *options) assemble(db *store.Store, vectors *embedder) (*agent, error) {
-	ws, err := o.openWorkspace()
+	dir := o.workspace
+	if dir == "" { // the default is created, but not one that the user may have mistyped
+		if dir = filepath.Join(o.home, "workspace"); os.MkdirAll(dir, 0o700) != nil {
+			return nil, fmt.Errorf("cannot create the workspace %s; name another with --workspace", dir)
+		}
+	}
+	opened, err := brain.Open(dir, toolbox.Config{
+		Home: o.home, Cache: o.models, Diary: os.Getenv("HEARTH_DIARY"), Offline: o.offline, AllowedHosts: o.allowedHosts, SearchURL: o.searchURL,
+	}, memory.Config{Store: db, Embedder: vectors, Threshold: o.threshold})
 	if err != nil {
 		return nil, err
 	}
-	ws.Exclude(o.home)
-	a := &agent{store: db, workspace: ws, journal: undo.Open(filepath.Join(o.home, "undo"), ws), embedder: vectors}
-	a.memory = memory.Open(memory.Config{Store: db, Workspace: ws.Dir(), Embedder: a.embedder, Threshold: o.threshold})
-	if a.tools, err = toolbox.New(toolbox.Config{
-		Workspace: ws, Home: o.home, Cache: o.models, Diary: os.Getenv("HEARTH_DIARY"),
-		Offline: o.offline, AllowedHosts: o.allowedHosts, SearchURL: o.searchURL,
-	}); err != nil {
-		ws.Close()
-		return nil, err
-	}
-	a.Agent = brain.New(brain.Config{Store: db, Workspace: ws, Journal: a.journal, Memory: a.memory, Tools: a.tools})
-	return a, nil
+	return &agent{opened, opened.Parts(), vectors}, nil
 }
 
 // recordRequests has every request of this process kept in the store.
@@ -87,20 +77,8 @@ func (o *options) command(use, short string, args cobra.PositionalArgs, run func
 	return &cobra.Command{Use: use, Short: short, Args: args, RunE: o.withAgent(run)}
 }
 
-// openWorkspace creates the default workspace, but not one that the user may have mistyped.
-func (o *options) openWorkspace() (*workspace.Workspace, error) {
-	if o.workspace != "" {
-		return workspace.Open(o.workspace)
-	}
-	dir := filepath.Join(o.home, "workspace")
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("cannot create the workspace (%w); name another with --workspace", err)
-	}
-	return workspace.Open(dir)
-}
-
 func (a *agent) close() {
 	a.embedder.close()
-	a.workspace.Close()
-	a.store.Close()
+	a.Close()
+	a.parts.Store.Close()
 }

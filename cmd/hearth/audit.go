@@ -19,7 +19,7 @@ func auditCommand(o *options) *cobra.Command {
 		Short: "List each tool call with the guard's verdict, keys and passwords redacted",
 		Args:  cobra.NoArgs,
 		RunE: o.withAgent(func(cmd *cobra.Command, a *agent, _ []string) error {
-			events, err := a.store.Calls(cmd.Context(), time.Now().AddDate(0, 0, -int(days)))
+			events, err := a.parts.Store.Calls(cmd.Context(), time.Now().AddDate(0, 0, -int(days)))
 			for _, entry := range audit.Entries(events) {
 				if asJSON {
 					printResult(cmd.OutOrStdout(), compact(entry))

@@ -15,6 +15,7 @@ import (
 	"hearth/inference"
 	"hearth/inference/catalog"
 	"hearth/inference/engine"
+	"hearth/inference/remote"
 	"hearth/inference/shape"
 	"hearth/internal/bench"
 )
@@ -133,9 +134,10 @@ func (o *options) ownSubject(cmd *cobra.Command, name, states string, opening in
 }
 
 func (o *options) peerSubject(cmd *cobra.Command) (s bench.Subject, title string, err error) {
-	model, err := o.connect(cmd.Context())
-	if err != nil {
-		return s, "", err
+	connected, err := o.connect(cmd.Context())
+	model, ok := connected.(*remote.Model)
+	if !ok {
+		return s, "", cmp.Or(err, errors.New("only an OpenAI-compatible server can be measured"))
 	}
 	if err := model.Unload(cmd.Context()); err != nil {
 		cmd.PrintErrf("This server keeps its model and its cache, so its cold figures are warm ones (%v).\n", err)

@@ -39,7 +39,7 @@ func doctorCommand(o *options) *cobra.Command {
 			return err
 		}
 		machine, gpu := o.checkGPU(cmd.Context())
-		level, memory := code.Level(a.workspace), freeMemory()
+		level, memory := code.Level(a.parts.Workspace), freeMemory()
 		findings := []finding{
 			checkCPU(machine), gpu,
 			finding{subject: "Memory", state: humanize.Bytes(memory) + " free"}.unless(memory > 3<<30, "Close other programs, or pass --ctx 4096."),
@@ -106,7 +106,7 @@ func checkDisk(dir string) finding {
 }
 
 func checkPython(a *agent) finding {
-	for _, tool := range a.tools {
+	for _, tool := range a.parts.Tools {
 		if tool.Name() != "python_exec" {
 			continue
 		}

@@ -47,6 +47,7 @@ func rootCommand() *cobra.Command {
 	o.declare(root)
 	root.AddCommand(serveCommand(o), runCommand(o), toolCommand(o), modelsCommand(o), undoCommand(o), permissionsCommand(o), auditCommand(o),
 		memoryCommand(o), sessionsCommand(o), kernelsCommand(o), benchCommand(o), evalCommand(o), doctorCommand(o),
+		mcpCommand(o), toolsCommand(o), extensionsCommand(o), trustCommand(o), swarmCommand(o), recipeCommand(o), providersCommand(),
 		engineCommand(), quantizeCommand())
 	return root
 }

@@ -22,9 +22,9 @@ func memoryCommand(o *options) *cobra.Command {
 	var here bool
 	add := o.command("add TEXT", "Store a memory", needs("the text to remember", -1), func(cmd *cobra.Command, a *agent, args []string) error {
 		if m.Text = strings.Join(args, " "); here {
-			m.Workspace = a.workspace.Dir()
+			m.Workspace = a.parts.Workspace.Dir()
 		}
-		added, corrected, err := a.memory.Add(cmd.Context(), m)
+		added, corrected, err := a.parts.Memory.Add(cmd.Context(), m)
 		if err != nil {
 			return err
 		}
@@ -59,7 +59,7 @@ func memoryLine(m memory.Memory) string {
 }
 
 func listMemories(cmd *cobra.Command, a *agent, _ []string) error {
-	all, err := a.memory.List(cmd.Context())
+	all, err := a.parts.Memory.List(cmd.Context())
 	for _, m := range all {
 		printResult(cmd.OutOrStdout(), memoryLine(m))
 	}
@@ -70,8 +70,8 @@ func listMemories(cmd *cobra.Command, a *agent, _ []string) error {
 }
 
 func searchMemories(cmd *cobra.Command, a *agent, args []string) error {
-	_ = a.memory.Index(cmd.Context(), false) // Recall tells of a failure
-	matches, notice, err := a.memory.Recall(cmd.Context(), strings.Join(args, " "), 10)
+	_ = a.parts.Memory.Index(cmd.Context(), false) // Recall tells of a failure
+	matches, notice, err := a.parts.Memory.Recall(cmd.Context(), strings.Join(args, " "), 10)
 	if notice != "" {
 		cmd.PrintErrln(printable(notice))
 	}
@@ -85,7 +85,7 @@ func searchMemories(cmd *cobra.Command, a *agent, args []string) error {
 }
 
 func forgetMemory(cmd *cobra.Command, a *agent, args []string) error {
-	m, err := a.memory.Forget(cmd.Context(), strings.Join(args, " "))
+	m, err := a.parts.Memory.Forget(cmd.Context(), strings.Join(args, " "))
 	if err == nil {
 		printResult(cmd.OutOrStdout(), "Forgot "+memoryLine(m))
 	}
@@ -93,7 +93,7 @@ func forgetMemory(cmd *cobra.Command, a *agent, args []string) error {
 }
 
 func exportMemories(cmd *cobra.Command, a *agent, args []string) error {
-	all, err := a.memory.List(cmd.Context())
+	all, err := a.parts.Memory.List(cmd.Context())
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func importMemories(cmd *cobra.Command, a *agent, args []string) error {
 	}
 	memories, err := readMemories(source)
 	if err == nil {
-		err = a.memory.Import(cmd.Context(), memories)
+		err = a.parts.Memory.Import(cmd.Context(), memories)
 	}
 	if err != nil {
 		return fmt.Errorf("nothing was imported from %s: %w", args[0], err)

@@ -106,8 +106,8 @@ func TestCacheHasNoWrongHit(t *testing.T) {
 	a, counts := realAgent(t), map[string]int{}
 	for n, line := range strings.Split(strings.TrimSpace(string(must(os.ReadFile("testdata/pairs.txt")))), "\n")[1:] {
 		first, second, _ := strings.Cut(line[2:], " | ")
-		must(0, a.memory.Keep(t.Context(), memory.Question{Text: first, Setting: fmt.Sprint(n)}, "answer"))
-		_, hit := a.memory.Answer(t.Context(), memory.Question{Text: second, Setting: fmt.Sprint(n)})
+		must(0, a.parts.Memory.Keep(t.Context(), memory.Question{Text: first, Setting: fmt.Sprint(n)}, "answer"))
+		_, hit := a.parts.Memory.Answer(t.Context(), memory.Question{Text: second, Setting: fmt.Sprint(n)})
 		if counts[fmt.Sprint(line[:1], hit)]++; hit && line[0] == '!' {
 			t.Errorf("a wrong hit: %s", line)
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +12,9 @@ import (
 	"time"
 
 	"hearth/brain"
+	"hearth/inference/catalog"
+	"hearth/inference/engine"
+	"hearth/internal/provider"
 	"hearth/internal/store"
 	"hearth/planner"
 
@@ -24,7 +28,7 @@ const minWindow = 1024
 // options are the settings that every command shares.
 type options struct {
 	workspace, model, baseURL string
-	searchURL                 string
+	provider, searchURL       string
 	allowedHosts              []string
 	offline                   bool
 	window                    int
@@ -38,6 +42,8 @@ type options struct {
 	idle                      time.Duration
 	// home holds the user's data, and models what can be downloaded again.
 	home, models string
+	// machine surveys the hardware once, which must be before a model takes the card.
+	machine func() engine.Machine
 	// store opens the database once.
 	store func() (*store.Store, error)
 }
@@ -48,6 +54,7 @@ func (o *options) declare(root *cobra.Command) {
 	flags.StringVar(&o.model, "model", "", "an `id` from \"hearth models\", or a GGUF file (default: the best that fits)")
 	flags.IntVar(&o.window, "ctx", 0, "the model's window in `tokens` (default: 8192)")
 	flags.StringVar(&o.baseURL, "base-url", "", "the `URL` of an OpenAI-compatible server to use in place of the engine")
+	flags.StringVar(&o.provider, "provider", "", "a `server` from \"hearth providers\" to use in place of the engine")
 	flags.StringSliceVar(&o.allowedHosts, "allow-host", nil, "a private `HOST:PORT` that visit_url may reach; may be repeated")
 	flags.StringVar(&o.searchURL, "search-url", "", "the `URL` of a SearXNG server to search with (default: DuckDuckGo)")
 	flags.BoolVar(&o.offline, "offline", false, "remove the tools that reach the internet")
@@ -74,10 +81,20 @@ func (o *options) complete() (err error) {
 	if o.mode != string(planner.React) && o.mode != string(planner.Plan) {
 		return fmt.Errorf("there is no --mode %q; give react or plan", o.mode)
 	}
+	if o.provider != "" {
+		if _, err := provider.Named(o.provider); err != nil {
+			return err
+		}
+		o.baseURL = cmp.Or(o.baseURL, o.provider)
+	}
 	var errModels error
 	o.home, err = folder("HEARTH_HOME", os.UserHomeDir, ".hearth")
 	o.models, errModels = folder("HEARTH_MODELS", os.UserCacheDir, "hearth")
 	o.store = sync.OnceValues(func() (*store.Store, error) { return store.Open(o.home) })
+	o.machine = sync.OnceValue(func() engine.Machine {
+		found, _ := engine.Survey(context.Background(), o.engine(catalog.Entry{})) // loading will tell
+		return found
+	})
 	o.recordRequests()
 	return cmp.Or(err, errModels)
 }

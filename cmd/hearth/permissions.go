@@ -34,8 +34,11 @@ func permissionsCommand(o *options) *cobra.Command {
 			if len(args) > 0 && (args[0] == "set" || args[0] == "list") { // as people expect of a command
 				args = args[1:]
 			}
-			if len(args) == 0 {
-				return a.listPermissions(cmd)
+			all, err := a.Tools(cmd.Context())
+			if err != nil {
+				return err
+			} else if len(args) == 0 {
+				return a.listPermissions(cmd, all)
 			}
 			if _, ruleFirst := permissions[args[0]]; ruleFirst {
 				slices.Reverse(args)
@@ -44,10 +47,10 @@ func permissionsCommand(o *options) *cobra.Command {
 			if len(args) != 2 || !known {
 				return fmt.Errorf("give a tool and one of %s", strings.Join(slices.Sorted(maps.Keys(permissions)), ", "))
 			}
-			if !slices.ContainsFunc(a.tools, func(t tools.Tool) bool { return t.Name() == args[0] }) {
+			if !slices.ContainsFunc(all, func(t tools.Tool) bool { return t.Name() == args[0] }) {
 				return fmt.Errorf("there is no tool %q; `hearth permissions` lists them", args[0])
 			}
-			if err := a.store.SetPermission(cmd.Context(), args[0], string(rule)); err != nil {
+			if err := a.parts.Store.SetPermission(cmd.Context(), args[0], string(rule)); err != nil {
 				return err
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", args[0], args[1])
@@ -56,15 +59,15 @@ func permissionsCommand(o *options) *cobra.Command {
 	}
 }
 
-func (a *agent) listPermissions(cmd *cobra.Command) error {
-	saved, err := a.store.Permissions(cmd.Context())
+func (a *agent) listPermissions(cmd *cobra.Command, all []tools.Tool) error {
+	saved, err := a.parts.Store.Permissions(cmd.Context())
 	if err != nil {
 		return err
 	}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	for _, tool := range a.tools {
+	for _, tool := range all {
 		fmt.Fprintf(table, "%s\t%s\n", tool.Name(), cmp.Or(saved[tool.Name()], "default"))
 	}
-	fmt.Fprintf(table, "\nCode is %s.\n", code.Level(a.workspace))
+	fmt.Fprintf(table, "\nCode is %s.\n", code.Level(a.parts.Workspace))
 	return table.Flush()
 }

@@ -18,6 +18,7 @@ import (
 	"hearth/inference/engine"
 	"hearth/inference/remote"
 	"hearth/internal/kernels"
+	"hearth/internal/provider"
 	"hearth/internal/roster"
 	"hearth/internal/store"
 )
@@ -40,10 +41,7 @@ func (o *options) openRoster(w io.Writer, lazy bool) (*roster.Roster, error) {
 	if err != nil {
 		return nil, err
 	}
-	machine := sync.OnceValue(func() engine.Machine {
-		found, _ := engine.Survey(context.Background(), o.engine(catalog.Entry{})) // loading will tell
-		return found
-	})
+	machine := o.machine
 	var places sync.Map
 	return roster.New(roster.Config{
 		Catalog: c,
@@ -101,15 +99,23 @@ func (o *options) withModel(ctx context.Context, notices io.Writer, use func(ros
 		return err
 	}
 	defer models.Close()
-	if err := o.loadModel(ctx, models, notices); err != nil {
-		return err
-	}
-	model, release, err := models.Acquire(ctx)
+	model, err := o.acquire(ctx, models, notices)
 	if err != nil {
 		return err
 	}
-	defer release()
 	return use(model)
+}
+
+// acquire returns the model that the flags ask for, from a roster that will switch to no other.
+func (o *options) acquire(ctx context.Context, models *roster.Roster, notices io.Writer) (roster.Loaded, error) {
+	if err := o.loadModel(ctx, models, notices); err != nil {
+		return nil, err
+	}
+	model, release, err := models.Acquire(ctx)
+	if err == nil {
+		release()
+	}
+	return model, err
 }
 
 // loadModel gives r the model that the flags ask for.
@@ -127,12 +133,12 @@ func (o *options) loadModel(ctx context.Context, r *roster.Roster, w io.Writer) 
 	})
 }
 
-func (o *options) connect(ctx context.Context) (*remote.Model, error) {
-	return remote.Connect(ctx, remote.Config{BaseURL: o.baseURL, Model: o.model, APIKey: os.Getenv("HEARTH_API_KEY"), Window: o.window})
+func (o *options) connect(ctx context.Context) (provider.Model, error) {
+	return provider.Connect(ctx, o.provider, remote.Config{BaseURL: o.baseURL, Model: o.model, Window: o.window})
 }
 
 // served is a model that its server unloads.
-type served struct{ *remote.Model }
+type served struct{ provider.Model }
 
 func (served) Close() error { return nil }
 

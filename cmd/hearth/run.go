@@ -11,22 +11,27 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/brain"
+	"hearth/inference"
 	"hearth/internal/event"
 	"hearth/internal/roster"
 )
 
 func runCommand(o *options) *cobra.Command {
+	return o.turnCommand(&cobra.Command{
+		Use:     "run PROMPT",
+		Short:   "Do one job in the terminal; the exit status is 0 only if it is done",
+		Example: `  hearth run --workspace ~/Documents "read notes.txt and put the phone number in phone.txt"`,
+		Args:    needs("a prompt", -1),
+	}, func(args []string) string { return strings.Join(args, " ") })
+}
+
+// turnCommand has cmd run one turn, with the prompt that its arguments make.
+func (o *options) turnCommand(cmd *cobra.Command, prompt func(args []string) string) *cobra.Command {
 	var (
 		asJSON, yes, fresh bool
 		session            string
 		seed               int64
 	)
-	cmd := &cobra.Command{
-		Use:     "run PROMPT",
-		Short:   "Do one job in the terminal; the exit status is 0 only if it is done",
-		Example: `  hearth run --workspace ~/Documents "read notes.txt and put the phone number in phone.txt"`,
-		Args:    needs("a prompt", -1),
-	}
 	flags := cmd.Flags()
 	flags.BoolVar(&asJSON, "json", false, "print each event as a line of JSON, the result last")
 	flags.BoolVar(&yes, "yes", false, "approve all that the guard would ask about")
@@ -36,7 +41,7 @@ func runCommand(o *options) *cobra.Command {
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		turn, user := o.turn(), personAt(cmd)
-		turn.Session, turn.Prompt, turn.Approve = cmp.Or(session, brain.NewSession()), strings.Join(args, " "), user.approver(yes)
+		turn.Session, turn.Prompt, turn.Approve = cmp.Or(session, brain.NewSession()), prompt(args), user.approver(yes)
 		turn.Fresh = fresh
 		if o.review && !yes {
 			if user == nil {
@@ -77,13 +82,36 @@ func (o *options) runTurn(ctx context.Context, turn brain.Turn, notices io.Write
 	}
 	defer agent.close()
 	if o.workspace == "" {
-		fmt.Fprintf(notices, "Workspace: %s (choose another with --workspace).\n", agent.workspace.Dir())
+		fmt.Fprintf(notices, "Workspace: %s (choose another with --workspace).\n", agent.parts.Workspace.Dir())
 	}
-	return o.withModel(ctx, notices, func(model roster.Loaded) error {
-		turn.Model, turn.Info = model, model.Info()
+	return o.summoning(ctx, notices, turn, func(turn brain.Turn) error {
 		_, err := agent.Run(ctx, turn, emit)
 		return err
 	})
+}
+
+// summoning gives use a turn with a model. For a slash command, which may need none, or no prompt yet, that is fetched only when it is asked for.
+func (o *options) summoning(ctx context.Context, notices io.Writer, turn brain.Turn, use func(brain.Turn) error) error {
+	models, err := o.openRoster(notices, true)
+	if err != nil {
+		return err
+	}
+	defer models.Close()
+	var model roster.Loaded
+	summon := func(ctx context.Context) (_ inference.Model, _ inference.Info, err error) {
+		if model == nil {
+			if model, err = o.acquire(ctx, models, notices); err != nil {
+				return nil, inference.Info{}, err
+			}
+		}
+		return model, model.Info(), nil
+	}
+	if turn.Prompt == "" || turn.Prompt[0] == '/' {
+		turn.Summon = summon
+	} else if turn.Model, turn.Info, err = summon(ctx); err != nil {
+		return err
+	}
+	return use(turn)
 }
 
 func neverStarted(err error) *event.Outcome {

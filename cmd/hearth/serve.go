@@ -56,7 +56,7 @@ func (o *options) serve(cmd *cobra.Command, port uint16, open bool) error {
 
 	token := cmp.Or(os.Getenv("HEARTH_TOKEN"), rand.Text())
 	address := fmt.Sprintf("http://localhost:%d/?token=%s", listener.Addr().(*net.TCPAddr).Port, url.QueryEscape(token))
-	fmt.Fprintf(cmd.OutOrStdout(), "Hearth is at %s\nWorkspace: %s\n", address, agent.workspace.Dir())
+	fmt.Fprintf(cmd.OutOrStdout(), "Hearth is at %s\nWorkspace: %s\n", address, agent.parts.Workspace.Dir())
 	if open {
 		browser.Stdout, browser.Stderr = io.Discard, io.Discard
 		go browser.OpenURL(address) //nolint:errcheck // with no desktop, the printed address serves
@@ -73,7 +73,7 @@ func (o *options) serve(cmd *cobra.Command, port uint16, open bool) error {
 		}
 		agent.embedder.prefetch(ctx)
 		for ctx.Err() == nil {
-			_ = agent.memory.Index(ctx, true) // a turn's recall tells of a failure
+			_ = agent.parts.Memory.Index(ctx, true) // a turn's recall tells of a failure
 			select {
 			case <-time.After(time.Hour):
 			case <-ctx.Done():

@@ -58,7 +58,7 @@ func sessionLine(s store.Session) string {
 }
 
 func listSessions(cmd *cobra.Command, a *agent, _ []string) error {
-	sessions, err := a.store.Sessions(cmd.Context())
+	sessions, err := a.parts.Store.Sessions(cmd.Context())
 	for _, s := range sessions {
 		printResult(cmd.OutOrStdout(), sessionLine(s))
 	}
@@ -69,7 +69,7 @@ func listSessions(cmd *cobra.Command, a *agent, _ []string) error {
 }
 
 func searchSessions(cmd *cobra.Command, a *agent, args []string) error {
-	sessions, err := a.store.Search(cmd.Context(), strings.Join(args, " "))
+	sessions, err := a.parts.Store.Search(cmd.Context(), strings.Join(args, " "))
 	for _, s := range sessions {
 		if printResult(cmd.OutOrStdout(), sessionLine(s)); s.Match != "" {
 			printResult(cmd.OutOrStdout(), "    "+gist(s.Match))
@@ -83,12 +83,12 @@ func renameSession(cmd *cobra.Command, a *agent, args []string) error {
 	if title == "" {
 		return errors.New("give a title after the conversation's id")
 	}
-	return a.store.Rename(cmd.Context(), args[0], title)
+	return a.parts.Store.Rename(cmd.Context(), args[0], title)
 }
 
 func deleteSessions(cmd *cobra.Command, a *agent, ids []string) error {
 	for _, id := range ids {
-		if err := a.store.Delete(cmd.Context(), id); err != nil {
+		if err := a.parts.Store.Delete(cmd.Context(), id); err != nil {
 			return fmt.Errorf("%s: %w", id, err)
 		}
 		printResult(cmd.OutOrStdout(), "Deleted "+id+".")

@@ -12,8 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/brain"
-	"hearth/inference/catalog"
-	"hearth/inference/engine"
 	"hearth/inference/voice"
 	"hearth/internal/roster"
 	"hearth/internal/store"
@@ -51,7 +49,7 @@ func (o *options) pageConfig(a *agent, models *roster.Roster, token string, noti
 		Embedder: a.embedder, Voice: voice.Voice{Models: o.models, Endpoint: os.Getenv("HF_ENDPOINT")},
 		Settings: store.Settings{Workspace: o.workspace, SearchURL: o.searchURL, Offline: o.offline, Steps: o.steps, Calls: o.calls, Window: uint32(o.window)},
 		Machine: sync.OnceValue(func() string {
-			machine, _ := engine.Survey(context.Background(), o.engine(catalog.Entry{})) // loading will tell
+			machine := o.machine()
 			parts := []string{checkCPU(machine).state, humanize.Bytes(freeMemory()) + " RAM", machine.String()}
 			return strings.TrimSuffix(strings.Join(parts, " · "), " · ")
 		}),
@@ -59,7 +57,7 @@ func (o *options) pageConfig(a *agent, models *roster.Roster, token string, noti
 		Reopen: func(s store.Settings) (*brain.Agent, error) {
 			changed := *o
 			changed.workspace, changed.offline, changed.searchURL = s.Workspace, s.Offline, s.SearchURL
-			other, err := changed.assemble(a.store, a.embedder)
+			other, err := changed.assemble(a.parts.Store, a.embedder)
 			if err != nil {
 				return nil, err
 			}
@@ -67,7 +65,7 @@ func (o *options) pageConfig(a *agent, models *roster.Roster, token string, noti
 		},
 		Connect: func(ctx context.Context, s store.Settings) error {
 			changed := *o
-			changed.baseURL, changed.model = s.BaseURL, s.Model
+			changed.provider, changed.baseURL, changed.model = "", s.BaseURL, s.Model
 			return changed.loadModel(ctx, models, notices)
 		},
 	}

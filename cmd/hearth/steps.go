@@ -48,6 +48,9 @@ func describe(e event.Event) (text string) {
 		if text = "  " + gist(e.Output.Text); e.Output.Fault != "" {
 			text = "  " + e.Output.Text
 		}
+		for _, helper := range e.Output.Helpers {
+			text += "\n  Trace: hearth sessions export " + helper.Session
+		}
 		if e.Output.Planted {
 			text += "\n  Warning: this text holds instructions meant for the model."
 		}
@@ -55,7 +58,7 @@ func describe(e event.Event) (text string) {
 		return "  Healer: " + e.Text
 	case event.Correction:
 		return "The model was sent back: " + gist(e.Text)
-	case event.Trim, event.Notice:
+	case event.Trim, event.Notice, event.Offer:
 		return e.Text
 	case event.Recall:
 		return "Recalled: " + listNotes(e.Notes, "\n          ")

@@ -15,7 +15,7 @@ func undoCommand(o *options) *cobra.Command {
 		Short: "Take back the workspace's last turn or tool call; repeat to go further back",
 		Args:  cobra.NoArgs,
 		RunE: o.withAgent(func(cmd *cobra.Command, a *agent, _ []string) error {
-			report, err := a.journal.Undo(cmd.Context())
+			report, err := a.parts.Journal.Undo(cmd.Context())
 			say := func(format string, args ...any) { printResult(cmd.OutOrStdout(), fmt.Sprintf(format, args...)) }
 			for _, path := range report.Restored {
 				say("Put back as it was: %s", path)

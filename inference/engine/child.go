@@ -49,6 +49,9 @@ func Serve(probe func(kernels []string) decode.Hardware, open func(decode.Option
 			*done.Reply, err = model.Generate(job.ctx, *job.Generate, func(delta inference.Delta) {
 				_ = out.Encode(report{Delta: &delta}) // a broken pipe fails the next write too
 			})
+		case job.All != nil:
+			done.Reply = new(inference.Reply)
+			done.Replies, err = model.GenerateAll(job.ctx, job.All)
 		case job.Warm != nil:
 			done.Reply, err = new(inference.Reply), model.Warm(job.ctx, *job.Warm)
 		default:

@@ -114,7 +114,7 @@ func (e *Engine) Generate(ctx context.Context, req inference.Request, stream fun
 	defer release()
 	for {
 		e.child.send(order{Generate: sent})
-		reply, err := e.collect(ctx, stream)
+		reply, _, err := e.collect(ctx, stream)
 		if !e.shrink(err) || reply.Text+reply.Thinking != "" {
 			return reply, err
 		}
@@ -122,6 +122,30 @@ func (e *Engine) Generate(ctx context.Context, req inference.Request, stream fun
 			return inference.Reply{}, err
 		}
 	}
+}
+
+// GenerateAll implements inference.Batcher.
+func (e *Engine) GenerateAll(ctx context.Context, reqs []inference.Request) ([]inference.Reply, error) {
+	var all []inference.Request
+	for _, req := range reqs {
+		sent, err := sendable(req)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, *sent)
+	}
+	if all == nil {
+		return nil, nil
+	}
+	e.endWarming()
+	release, err := e.take(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	e.child.send(order{All: all})
+	_, replies, err := e.collect(ctx, func(inference.Delta) {})
+	return replies, err
 }
 
 // Warm implements inference.Warmer. It does nothing while a reply is being written.
@@ -144,7 +168,7 @@ func (e *Engine) Warm(ctx context.Context, req inference.Request) error {
 	}
 	defer release()
 	e.child.send(order{Warm: sent})
-	_, err = e.collect(reading, func(inference.Delta) {})
+	_, _, err = e.collect(reading, func(inference.Delta) {})
 	return err
 }
 
@@ -213,7 +237,7 @@ func (e *Engine) stop() {
 }
 
 // collect streams the child's reports up to the end of its reply.
-func (e *Engine) collect(ctx context.Context, stream func(inference.Delta)) (partial inference.Reply, err error) {
+func (e *Engine) collect(ctx context.Context, stream func(inference.Delta)) (partial inference.Reply, all []inference.Reply, err error) {
 	cancelled := ctx.Done()
 	var overdue <-chan time.Time
 	for {
@@ -223,24 +247,24 @@ func (e *Engine) collect(ctx context.Context, stream func(inference.Delta)) (par
 			cancelled, overdue = nil, time.After(e.grace)
 		case <-overdue:
 			e.stop()
-			return partial, ctx.Err()
+			return partial, nil, ctx.Err()
 		case next, alive := <-e.child.reports:
 			switch {
 			case !alive:
 				err := fmt.Errorf("the engine stopped in mid-reply (%s); the conversation is kept, so send the message again and it will restart", e.child.obituary())
 				e.stop()
-				return partial, cmp.Or(ctx.Err(), err)
+				return partial, nil, cmp.Or(ctx.Err(), err)
 			case next.Delta != nil:
 				partial.Text += next.Delta.Text
 				partial.Thinking += next.Delta.Thinking
 				stream(*next.Delta)
 			case ctx.Err() != nil:
 				next.Reply.Calls = nil
-				return *next.Reply, ctx.Err()
+				return *next.Reply, nil, ctx.Err()
 			case next.Error != nil:
-				return *next.Reply, next.Error
+				return *next.Reply, nil, next.Error
 			default:
-				return *next.Reply, nil
+				return *next.Reply, next.Replies, nil
 			}
 		}
 	}

@@ -40,11 +40,12 @@ func sendable(req inference.Request) (*inference.Request, error) {
 
 // order has one field set. The first is a Probe and the second a Load; each waits for the last one's end.
 type order struct {
-	Probe    *probe             `json:",omitempty"`
-	Load     *load              `json:",omitempty"`
-	Generate *inference.Request `json:",omitempty"`
-	Warm     *inference.Request `json:",omitempty"`
-	Embed    string             `json:",omitempty"`
+	Probe    *probe              `json:",omitempty"`
+	Load     *load               `json:",omitempty"`
+	Generate *inference.Request  `json:",omitempty"`
+	Warm     *inference.Request  `json:",omitempty"`
+	All      []inference.Request `json:",omitempty"`
+	Embed    string              `json:",omitempty"`
 	// Cancel ends the Generate or Warm under way, if there still is one.
 	Cancel bool `json:",omitempty"`
 }
@@ -60,12 +61,13 @@ type load struct {
 
 // report is a Delta, or else ends an order, with what it asked for, and perhaps an error.
 type report struct {
-	Delta    *inference.Delta `json:",omitempty"`
-	Hardware decode.Hardware  `json:",omitzero"`
-	Facts    *decode.Facts    `json:",omitempty"`
-	Reply    *inference.Reply `json:",omitempty"`
-	Vector   []float32        `json:",omitempty"`
-	Error    *wireError       `json:",omitempty"`
+	Delta    *inference.Delta  `json:",omitempty"`
+	Hardware decode.Hardware   `json:",omitzero"`
+	Facts    *decode.Facts     `json:",omitempty"`
+	Reply    *inference.Reply  `json:",omitempty"`
+	Replies  []inference.Reply `json:",omitempty"`
+	Vector   []float32         `json:",omitempty"`
+	Error    *wireError        `json:",omitempty"`
 }
 
 // wireError carries an error between the processes, keeping what callers test for.

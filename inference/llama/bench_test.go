@@ -58,6 +58,17 @@ func BenchmarkQwen3BShape(b *testing.B) {
 			}
 		})
 	}
+	b.Run("four branches", func(b *testing.B) { // against batch1, this is four replies against one
+		runtime.LockOSThread()
+		brancher, branches := backend.(decode.Brancher), []int{0, 1, 2, 3}
+		for backend.Rewind(past); b.Loop(); brancher.Prune() {
+			for _, n := range branches {
+				brancher.Branch(n)
+			}
+			_, err := brancher.Step(b.Context(), branches, make([]decode.Token, len(branches)))
+			must(b, err)
+		}
+	})
 	b.Run("stop", func(b *testing.B) {
 		const after = 200 * time.Millisecond
 		for b.Loop() {

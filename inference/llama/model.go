@@ -75,7 +75,7 @@ func contextParams(options decode.Options, sliceable bool) C.struct_llama_contex
 		params.type_k, params.type_v = C.GGML_TYPE_Q8_0, C.GGML_TYPE_Q8_0
 	}
 	if sliceable {
-		params.n_seq_max, params.kv_unified = scratch+1, true
+		params.n_seq_max, params.kv_unified = firstBranch+decode.MaxBranches, true
 	}
 	return params
 }
@@ -83,6 +83,11 @@ func contextParams(options decode.Options, sliceable bool) C.struct_llama_contex
 func (m *model) Facts() decode.Facts { return m.facts }
 
 func (m *model) Eval(ctx context.Context, tokens []decode.Token, outputs int) ([][]float32, error) {
+	return m.decode(ctx, tokens, outputs, C.struct_llama_batch{})
+}
+
+// decode completes batch with tokens, which go to the first sequence unless it names others.
+func (m *model) decode(ctx context.Context, tokens []decode.Token, outputs int, batch C.struct_llama_batch) ([][]float32, error) {
 	begin()
 	m.abort.Store(0)
 	raised := make(chan struct{})
@@ -93,7 +98,8 @@ func (m *model) Eval(ctx context.Context, tokens []decode.Token, outputs int) ([
 	first := len(tokens) - outputs
 	wanted := append(make([]C.int8_t, first), slices.Repeat([]C.int8_t{1}, outputs)...)
 	// With no positions given, the tokens follow those in the cache.
-	status := C.llama_decode(m.context, C.struct_llama_batch{n_tokens: C.int32_t(len(tokens)), token: (*C.int32_t)(&tokens[0]), logits: &wanted[0]})
+	batch.n_tokens, batch.token, batch.logits = C.int32_t(len(tokens)), (*C.int32_t)(&tokens[0]), &wanted[0]
+	status := C.llama_decode(m.context, batch)
 	if !stop() {
 		<-raised // so that the flag cannot hit the next batch, or freed memory
 	}

@@ -73,6 +73,25 @@ func TestAnswersAreRightAndTheCacheDoesNotChangeThem(t *testing.T) {
 	}
 }
 
+func TestRepliesWrittenTogetherStayApart(t *testing.T) {
+	model, _ := openModel(t, inference.Sampling{})
+	var reqs []inference.Request
+	capitals := []string{"France", "Paris", "Japan", "Tokyo", "Italy", "Rome", "Germany", "Berlin", "Spain", "Madrid"}
+	for pair := range slices.Chunk(capitals, 2) {
+		reqs = append(reqs, chat("What is the capital of "+pair[0]+"?"))
+	}
+	reqs[1].Choices = []string{"Tokyo", "Tokio"}
+	for range 2 { // the branches of the first round must be gone
+		replies, err := model.GenerateAll(t.Context(), reqs)
+		must(t, err)
+		for i, reply := range replies {
+			if !strings.Contains(reply.Text, capitals[2*i+1]) || i > 0 && reply.Usage.CachedTokens == 0 {
+				t.Errorf("%s: got %+v", capitals[2*i], reply)
+			}
+		}
+	}
+}
+
 func TestOnlyTheSameSeedRepeats(t *testing.T) {
 	model, _ := openModel(t, inference.Sampling{Temperature: 1.2})
 	story := func(seed int64) string {

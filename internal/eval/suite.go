@@ -27,7 +27,7 @@ type Result struct {
 	Unmet   []Check      `json:"unmet,omitempty"`
 	// FileMissing is set if a file that should hold something is not there.
 	FileMissing bool `json:"file_missing,omitempty"`
-	// Question is set if the checks want no file changed, and Changed if one was.
+	// Question is set if neither the request nor the checks want a file changed, and Changed if one was.
 	Question bool            `json:"question,omitempty"`
 	Changed  bool            `json:"changed,omitempty"`
 	Calls    int             `json:"calls"`

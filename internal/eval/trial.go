@@ -19,10 +19,9 @@ import (
 
 	"hearth/brain"
 	"hearth/internal/event"
+	"hearth/internal/request"
 	"hearth/internal/store"
 	"hearth/internal/toolbox"
-	"hearth/internal/undo"
-	"hearth/internal/workspace"
 	"hearth/memory"
 )
 
@@ -66,11 +65,19 @@ func (t Task) try(ctx context.Context, rig Rig, result *Result) (events []event.
 	}
 	site.Start()
 	defer site.Close()
-	agent, closeAgent, err := rig.agent(top, dir, site)
+	home := filepath.Join(top, "home")
+	db, err := store.Open(home)
 	if err != nil {
 		return nil, err
 	}
-	defer closeAgent()
+	defer db.Close()
+	agent, err := brain.Open(dir, toolbox.Config{
+		Home: home, Cache: rig.Cache, AllowedHosts: []string{site.Listener.Addr().String()}, OnlyAllowed: true, SearchURL: site.URL,
+	}, memory.Config{Store: db, Embedder: rig.Embedder})
+	if err != nil {
+		return nil, err
+	}
+	defer agent.Close()
 
 	end, turn := ending{before: snapshot(files)}, rig.Turn
 	for i, step := range t.Turns {
@@ -102,33 +109,10 @@ func (t Task) judge(end ending, result *Result) {
 		}
 	}
 	result.Passed = len(result.Unmet) == 0
-	result.Question = !slices.ContainsFunc(t.Checks, func(c Check) bool {
+	result.Question = request.KindOf(t.Turns[len(t.Turns)-1].Prompt) != request.Change && !slices.ContainsFunc(t.Checks, func(c Check) bool {
 		_, existed := end.before[norm.NFC.String(c.File)]
 		return c.File != "" && c.SameAs != c.File && (c.Exists == nil || *c.Exists != existed)
 	})
-}
-
-func (rig Rig) agent(home, dir string, site *httptest.Server) (agent *brain.Agent, closeAll func(), err error) {
-	db, err := store.Open(home)
-	if err != nil {
-		return nil, nil, err
-	}
-	ws, err := workspace.Open(dir)
-	if err != nil {
-		return nil, nil, errors.Join(err, db.Close())
-	}
-	closeAll = func() { ws.Close(); db.Close() }
-	config := brain.Config{
-		Store: db, Workspace: ws, Journal: undo.Open(filepath.Join(home, "undo"), ws),
-		Memory: memory.Open(memory.Config{Store: db, Workspace: dir, Embedder: rig.Embedder}),
-	}
-	if config.Tools, err = toolbox.New(toolbox.Config{
-		Workspace: ws, Home: home, Cache: rig.Cache, AllowedHosts: []string{site.Listener.Addr().String()}, OnlyAllowed: true, SearchURL: site.URL,
-	}); err != nil {
-		closeAll()
-		return nil, nil, err
-	}
-	return brain.New(config), closeAll, nil
 }
 
 // site serves the task's pages, and answers any search, as SearXNG would, with those of search.json.

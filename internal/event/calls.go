@@ -3,6 +3,7 @@ package event
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"hearth/tools"
 )
@@ -64,4 +65,14 @@ func Recalled(events []Event) (notes []Note) {
 		}
 	}
 	return notes
+}
+
+// Offered returns all the Offers among events as one.
+func Offered(events []Event) (all Event) {
+	for _, e := range events {
+		if e.Type == Offer {
+			all.Advice, all.Draft, all.Tools = strings.TrimSpace(all.Advice+"\n\n"+e.Advice), all.Draft+e.Draft, append(all.Tools, e.Tools...)
+		}
+	}
+	return all
 }

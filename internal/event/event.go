@@ -17,10 +17,14 @@ type Type string
 
 // The types of event. A turn opens with Prompt and closes with Result.
 const (
-	// Prompt is the user's message: Text, and the Model that will answer.
+	// Prompt is the user's message: Text, and the Model that will answer. It has
+	// Command if that was typed to mean Text. A helper's has Parent, and as Output the labels that it inherits.
 	Prompt Type = "prompt"
 	// Recall is the Notes that the model is given with the Prompt.
 	Recall Type = "recall"
+	// Offer adds a skill or Tools to the open turn: Text for the user, and Advice
+	// for the model, of which Draft is the skill's own text. The turn may then call only the Allowed tools, if any are listed.
+	Offer Type = "offer"
 	// Remembered is a new memory, in Notes, followed by any that it corrects.
 	Remembered Type = "remembered"
 	// Delta is a piece of the next Reply: Text or Thinking. It is streamed but
@@ -75,6 +79,11 @@ type Event struct {
 	Text     string `json:"text,omitempty"`
 	Thinking string `json:"thinking,omitempty"`
 	Model    string `json:"model,omitempty"`
+	Command  string `json:"command,omitempty"`
+	// Parent is the user's session for which a helper works.
+	Parent  string   `json:"parent,omitempty"`
+	Tools   []string `json:"tools,omitempty"`
+	Allowed []string `json:"allowed,omitempty"`
 
 	CallID  string          `json:"call_id,omitempty"`
 	Tool    string          `json:"tool,omitempty"`

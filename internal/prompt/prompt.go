@@ -10,9 +10,10 @@ import (
 type Set struct{ templates *template.Template }
 
 // Parse reads a file that is part of the program, and panics if it is
-// malformed. Its templates may call join, which is strings.Join, fence and cell.
+// malformed. Its templates may call join, which is strings.Join, fence, cell, and next, which adds one.
 func Parse(text string) Set {
-	return Set{template.Must(template.New("").Funcs(template.FuncMap{"join": strings.Join, "fence": fence, "cell": cell.Replace}).Parse(text))}
+	functions := template.FuncMap{"join": strings.Join, "fence": fence, "cell": cell.Replace, "next": func(i int) int { return i + 1 }}
+	return Set{template.Must(template.New("").Funcs(functions).Parse(text))}
 }
 
 // Fill returns the named template filled in with data, and panics if it cannot be.

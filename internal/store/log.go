@@ -33,7 +33,7 @@ func (s *Store) Calls(ctx context.Context, since time.Time) ([]event.Event, erro
 // Activity returns what has happened in every session from a time on, without its texts.
 func (s *Store) Activity(ctx context.Context, since time.Time) ([]event.Event, error) {
 	return s.events(ctx, `SELECT json_remove(body, '$.text', '$.thinking', '$.args', '$.answer', '$.output.text', '$.output.display')
-		FROM events WHERE unixepoch(body ->> 'time') >= ? AND body ->> 'copied' IS NULL ORDER BY rowid`, since.Unix())
+		FROM events WHERE unixepoch(body ->> 'time') >= ? AND body ->> 'copied' IS NULL AND body ->> 'parent' IS NULL ORDER BY rowid`, since.Unix())
 }
 
 func (s *Store) events(ctx context.Context, query string, args ...any) ([]event.Event, error) {

@@ -32,7 +32,7 @@ func (s *Store) Sessions(ctx context.Context) ([]Session, error) {
 		session.Updated = time.Unix(seconds, 0)
 		return session, err
 	}, `SELECT session, coalesce(title, substr(first.body ->> 'text', 1, 200)), turns, coalesce(unixepoch(last.body ->> 'time'), 0)
-		FROM (SELECT session, min(rowid) a, max(rowid) z, count(*) turns FROM events WHERE body ->> 'type' = 'prompt' GROUP BY session) prompts
+		FROM (SELECT session, min(rowid) a, max(rowid) z, count(*) turns FROM events WHERE body ->> 'type' = 'prompt' AND body ->> 'parent' IS NULL GROUP BY session) prompts
 		LEFT JOIN titles USING (session)
 		JOIN (SELECT rowid n, body FROM events) first ON first.n = a JOIN (SELECT rowid n, body FROM events) last ON last.n = z
 		ORDER BY z DESC`)
@@ -94,7 +94,7 @@ func (s *Store) Rename(ctx context.Context, session, title string) error {
 	})
 }
 
-// Delete erases a conversation, and the cached answers, among which its own may be.
+// Delete erases a conversation with those of its helpers, and the cached answers, among which its own may be.
 func (s *Store) Delete(ctx context.Context, session string) error {
 	log, err := s.OpenLog(ctx, session, nil)
 	if errors.Is(err, ErrBusy) {
@@ -103,7 +103,8 @@ func (s *Store) Delete(ctx context.Context, session string) error {
 		defer log.Close()
 	}
 	return s.Erase(ctx, func(tx *sql.Tx) error {
-		return affecting(tx.Exec("DELETE FROM answers; DELETE FROM titles WHERE session = ?1; DELETE FROM events WHERE session = ?1", session))
+		return affecting(tx.Exec(`DELETE FROM answers; DELETE FROM titles WHERE session = ?1;
+			DELETE FROM events WHERE session = ?1 OR session IN (SELECT session FROM events WHERE body ->> 'parent' = ?1)`, session))
 	})
 }
 

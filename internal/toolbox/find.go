@@ -10,6 +10,8 @@ import (
 	"hearth/tools"
 )
 
+const finderName = "find_tools"
+
 type findArgs struct {
 	Query string `json:"query"`
 }
@@ -34,20 +36,40 @@ func finder(all []tools.Tool) tools.Tool {
 			docs = append(docs, strings.ReplaceAll(tool.Name(), "_", " ")+" "+tool.Topic()+" "+tool.Doc())
 		}
 		ranked := passage.Rank(docs, query)
-		result.Text = "You can now call:"
-		for _, i := range ranked[:min(len(ranked), most)] {
-			result.Tools = append(result.Tools, found[i].Name())
-			result.Text += fmt.Sprintf("\n%s: %s Arguments: %s", found[i].Name(), found[i].Doc(), found[i].Schema())
-		}
 		if len(ranked) == 0 {
-			result.Text = "No tool matches. Ask in English for one of: " + strings.Join(topics, ", ") + "."
+			return tools.Result{Text: "No tool matches. Ask in English for one of: " + strings.Join(topics, ", ") + "."}
 		}
+		var best []tools.Tool
+		for _, i := range ranked[:min(len(ranked), most)] {
+			best = append(best, found[i])
+		}
+		result.Text, result.Tools = Introduce(best)
 		return result
 	}
-	return tools.New("find_tools", "", func(_ context.Context, args findArgs) (tools.Action, error) {
+	return tools.New(finderName, "", func(_ context.Context, args findArgs) (tools.Action, error) {
 		return tools.Action{Summary: "Look for more tools", Run: func(context.Context, int) (tools.Result, error) { return find(args.Query), nil }}, nil
 	}).WithDoc(func() string {
 		_, topics := findable()
 		return "Get more tools: " + strings.TrimRight(passage.Split(strings.Join(topics, ", "), topicBytes)[0], ", ") + "."
 	})
+}
+
+// Introduce returns what tells a model of tools that the standing prompt leaves out, and their names.
+func Introduce(found []tools.Tool) (text string, names []string) {
+	text = "You can now call:"
+	for _, tool := range found {
+		text, names = text+fmt.Sprintf("\n%s: %s Arguments: %.2000s", tool.Name(), tool.Doc(), tool.Schema()), append(names, tool.Name())
+	}
+	return text, names
+}
+
+// With returns the tools of New and those of more whose names are free, all of which find_tools finds.
+func With(box, more []tools.Tool) []tools.Tool {
+	all := slices.DeleteFunc(slices.Clone(box), func(t tools.Tool) bool { return t.Name() == finderName })
+	for _, tool := range more {
+		if tool.Name() != finderName && !slices.ContainsFunc(all, func(t tools.Tool) bool { return t.Name() == tool.Name() }) {
+			all = append(all, tool)
+		}
+	}
+	return append(all, finder(all))
 }

@@ -36,6 +36,11 @@ type Config struct {
 	Extra []tools.Tool
 }
 
+// Code returns how code is to run.
+func (c Config) Code() code.Config {
+	return code.Config{Workspace: c.Workspace, Libraries: filepath.Join(c.Cache, "python"), Offline: c.Offline || c.OnlyAllowed}
+}
+
 // New returns the tools, in the order in which the model is shown them.
 func New(c Config) ([]tools.Tool, error) {
 	documents := document.NewReader(filepath.Join(c.Cache, "pdfium"))
@@ -50,7 +55,7 @@ func New(c Config) ([]tools.Tool, error) {
 		files.Pack(c.Workspace, documents),
 		tables.Pack(c.Workspace),
 		web,
-		code.Pack(code.Config{Workspace: c.Workspace, Libraries: filepath.Join(c.Cache, "python"), Offline: c.Offline || c.OnlyAllowed}),
+		code.Pack(c.Code()),
 		temp.Pack(temp.Config{Dir: os.TempDir(), Spared: []string{c.Workspace.Dir(), c.Home, c.Cache}, List: filepath.Join(c.Home, "temp-scan.json")}),
 		diary.Pack(diary.Config{Workspace: c.Workspace, Dir: cmp.Or(c.Diary, filepath.Join(c.Home, "diary")), Documents: documents}),
 		phone.Pack(c.Workspace),

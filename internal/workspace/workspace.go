@@ -38,6 +38,9 @@ func Open(dir string) (*Workspace, error) {
 // Dir returns the workspace's absolute path.
 func (w *Workspace) Dir() string { return w.dir }
 
+// FS returns the workspace for reading. No link leads out of it.
+func (w *Workspace) FS() fs.FS { return w.root.FS() }
+
 // Exclude makes dir, which holds Hearth's own data, count as outside the
 // workspace, should it lie within.
 func (w *Workspace) Exclude(dir string) {

@@ -2,6 +2,7 @@
 package code
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,15 +30,24 @@ type Config struct {
 
 // Pack returns python_exec and shell_run.
 func Pack(config Config) []tools.Tool {
-	if config.Limit == 0 {
-		config.Limit = 2 * time.Minute
-	}
-	p := &pack{Config: config}
-	p.python = sync.OnceValues(p.findPython)
+	p := newPack(config)
 	return []tools.Tool{
 		tools.New("python_exec", "", p.script).WithDoc(p.scriptDoc),
 		tools.New("shell_run", "", p.shell).WithDoc(shellDoc),
 	}
+}
+
+// Script returns the action that runs Python source as python_exec would, and lets it also read some folders.
+type Script func(source string, readable ...string) (tools.Action, error)
+
+// Scripts returns the means by which other tools run confined code.
+func Scripts(config Config) Script { return newPack(config).action }
+
+func newPack(config Config) *pack {
+	config.Limit = cmp.Or(config.Limit, 2*time.Minute)
+	p := &pack{Config: config}
+	p.python = sync.OnceValues(p.findPython)
+	return p
 }
 
 type pack struct {

@@ -84,23 +84,27 @@ type scriptArgs struct {
 }
 
 func (p *pack) script(_ context.Context, args scriptArgs) (tools.Action, error) {
+	return p.action(args.Code)
+}
+
+func (p *pack) action(source string, readable ...string) (tools.Action, error) {
 	go sandbox.Probe() // each starts a process
 	py, err := p.python()
 	if err != nil {
 		return tools.Action{}, err
 	}
-	if strings.TrimSpace(args.Code) == "" {
+	if strings.TrimSpace(source) == "" {
 		return tools.Action{}, tools.Errorf(tools.BadArguments, "code is empty")
 	}
 	code := &tools.Code{Confined: Level(p.Workspace).Confined()}
 	summary := "Run this Python"
-	if len(py.lacks(needed(args.Code))) > 0 && !p.Offline {
+	if len(py.lacks(needed(source))) > 0 && !p.Offline {
 		code.Installs = py.lacks(offeredLibraries)
 		summary = fmt.Sprintf("Install %s for Hearth alone, then run this Python", strings.Join(code.Installs, ", "))
 	}
 	return tools.Action{
 		Summary: summary,
-		Preview: &tools.Display{Text: args.Code},
+		Preview: &tools.Display{Text: source},
 		Effects: tools.Effects{Code: code},
 		Run: func(ctx context.Context, budget int) (tools.Result, error) {
 			if err := py.install(ctx, py.lacks(code.Installs)); err != nil {
@@ -108,9 +112,9 @@ func (p *pack) script(_ context.Context, args scriptArgs) (tools.Action, error) 
 			}
 			return p.run(ctx, budget, func(temp string) (sandbox.Job, error) {
 				runner, script := filepath.Join(temp, "runner.py"), filepath.Join(temp, "script.py")
-				job := sandbox.Job{Args: []string{py.Executable, runner, script}}
+				job := sandbox.Job{Args: []string{py.Executable, runner, script}, Read: slices.Clone(readable)}
 				py.grant(&job)
-				return job, errors.Join(os.WriteFile(runner, []byte(runnerScript), 0o600), os.WriteFile(script, []byte(args.Code), 0o600))
+				return job, errors.Join(os.WriteFile(runner, []byte(runnerScript), 0o600), os.WriteFile(script, []byte(source), 0o600))
 			})
 		},
 	}, nil

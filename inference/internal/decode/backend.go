@@ -39,6 +39,20 @@ type Backend interface {
 	Close()
 }
 
+// MaxBranches is the most replies that are written in one batch.
+const MaxBranches = 4
+
+// Brancher is a Backend whose cache, if Sliceable, can hold several continuations.
+// They store once what they have in common, and all of them share the window.
+type Brancher interface {
+	// Branch makes the nth branch hold what the cache does.
+	Branch(n int)
+	// Step appends each token to its branch, and returns the logits after it, as Eval does.
+	Step(ctx context.Context, branches []int, tokens []Token) ([][]float32, error)
+	// Prune drops all branches.
+	Prune()
+}
+
 // Embedder is a Backend that was loaded with Options.Embedder.
 type Embedder interface {
 	// Embed returns the pooled vector of as much of text as fits the window.

@@ -58,18 +58,21 @@ func (m *Model) Generate(ctx context.Context, req inference.Request, stream func
 	tokens, end, err := m.write(ctx, req, prompt[reused:], room, out)
 	reply := out.close()
 	reply.Usage = inference.Usage{PromptTokens: len(prompt), CachedTokens: reused, OutputTokens: len(tokens)}
-	switch {
-	case err != nil:
+	if err != nil {
 		reply.Calls, reply.Finish = nil, ""
-	case end == atLimit:
+		return reply, err
+	}
+	m.conclude(req, &reply, prompt, tokens, end)
+	m.shelve()
+	return reply, nil
+}
+
+func (m *Model) conclude(req inference.Request, reply *inference.Reply, prompt, tokens []Token, end ending) {
+	if end == atLimit {
 		reply.Finish = inference.CutOff
-	case end == byModel && req.Prefill == "":
-		m.remember(req, reply, slices.Concat(prompt, tokens))
+	} else if end == byModel && req.Prefill == "" {
+		m.remember(req, *reply, slices.Concat(prompt, tokens))
 	}
-	if err == nil {
-		m.shelve()
-	}
-	return reply, err
 }
 
 // Warm implements inference.Warmer. It goes in small batches and lets each

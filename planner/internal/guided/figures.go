@@ -12,7 +12,7 @@ var figure = regexp.MustCompile(`\d+`)
 
 // unfounded returns the figures of text that neither the sources nor the conversation hold.
 func (j *job) unfounded(text string, sources []source) []string {
-	known := append(j.history(), j.request)
+	known := append(j.history(), j.request, j.Rules)
 	for _, s := range slices.Concat(sources, j.known) {
 		known = append(known, s.Path, s.Text)
 	}

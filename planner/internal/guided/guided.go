@@ -37,8 +37,10 @@ type Config struct {
 	Workspace   *workspace.Workspace
 	// Log has a turn open.
 	Log *store.Log
-	// Rules are the workspace's own.
+	// Rules are the workspace's own, and those of a skill.
 	Rules string
+	// Tools are those of the user's own that match the request.
+	Tools []inference.Tool
 	Seed  *int64
 }
 
@@ -97,6 +99,9 @@ func (j *job) do(ctx context.Context) (inference.Reply, error) {
 	}
 	if len(j.named) == 0 && len(request.AboutSelf(j.request)) > 0 && request.KindOf(j.request) == request.Unknown {
 		return inference.Reply{Text: prompts.Fill("noted", nil)}, nil
+	}
+	if reply, used, err := j.useOwn(ctx); used || err != nil {
+		return reply, err
 	}
 	step, err := j.route(ctx)
 	if err != nil {

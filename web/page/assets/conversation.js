@@ -96,6 +96,7 @@ export class Conversation {
       case "recall":
       case "remembered":
         return log.append(memories(entry));
+      case "offer":
       case "trim":
       case "notice":
         return log.append(make("p", "aside", entry.text ?? ""));

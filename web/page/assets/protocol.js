@@ -51,7 +51,7 @@
  * @property {boolean} [cached]
  * @property {TurnReceipt} [receipt]
  * @property {boolean} [grantable]
- * @property {{text: string, display?: Display, fault?: string, planted?: boolean}} [output]
+ * @property {{text: string, display?: Display, fault?: string, planted?: boolean, helpers?: {session: string}[]}} [output]
  * @property {"done" | "incomplete" | "failed" | "cancelled"} [status]
  * @property {string} [problem]
  */

@@ -1,8 +1,9 @@
 // The card of one tool call: its arguments, its approval and its result.
 
 /** @import {Entry} from "./protocol.js" */
+import { address } from "./address.js";
 import { showDisplay } from "./display.js";
-import { button, make } from "./dom.js";
+import { button, link, make } from "./dom.js";
 import { words } from "./words/chat.js";
 import { sentence } from "./words/format.js";
 
@@ -62,11 +63,13 @@ export class Step {
    * @returns {void}
    */
   finish(result) {
-    const { text = "", display, fault, planted } = result.output ?? {};
+    const { text = "", display, fault, planted, helpers = [] } = result.output ?? {};
     this.show(!fault ? "ok" : fault === "denied" || fault === "cancelled" ? fault : "failed");
     // The text of a refusal tells the model what the user knows already.
     const refused = this.#ask && fault === "denied";
     this.#body.replaceChildren(...(refused ? [] : showDisplay(display ?? { text })));
+    const traces = helpers.map(({ session }, i) => link("helper", words.helperTrace(i + 1), address({ view: "trace", helper: session })));
+    if (traces.length) this.#body.append(make("div", "choices", ...traces));
     if (planted) this.#body.prepend(make("p", "planted", words.planted));
   }
 }

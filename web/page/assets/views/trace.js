@@ -13,7 +13,9 @@ import { showRun } from "./run.js";
 export async function traceView() {
   /** @type {Session[]} */
   const sessions = await api("GET", "conversations");
-  const first = (sessions.find(({ id }) => id === addressed("chat")) ?? sessions[0])?.id ?? "";
+  const helper = addressed("helper");
+  if (helper) sessions.unshift({ id: helper, title: helper });
+  const first = (sessions.find(({ id }) => id === (helper || addressed("chat"))) ?? sessions[0])?.id ?? "";
   const benches = make("div", "benches", await bench(sessions, first, Number(addressed("run"))));
   const compare = input("compare", { type: "checkbox" });
   const toggle = async () => {

@@ -6,13 +6,14 @@ import { find, link, make } from "../dom.js";
 import { shell } from "../words/shell.js";
 import { terms } from "../words/views.js";
 import { dashboardView } from "./dashboard.js";
+import { extensionsPage } from "./extensions.js";
 import { filesView } from "./files.js";
 import { memoryPage } from "./memory.js";
 import { modelsPage } from "./models.js";
 import { requestsPage, rulesPage, settingsPage, toolsPage } from "./settings.js";
 import { traceView } from "./trace.js";
 
-const pages = { memory: memoryPage, tools: toolsPage, rules: rulesPage, models: modelsPage, settings: settingsPage, requests: requestsPage };
+const pages = { memory: memoryPage, tools: toolsPage, extensions: extensionsPage, rules: rulesPage, models: modelsPage, settings: settingsPage, requests: requestsPage };
 const views = { chat: async () => [], files: filesView, manage: manageView, trace: traceView, dashboard: dashboardView };
 const frame = find("view", HTMLElement);
 

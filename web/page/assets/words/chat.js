@@ -12,8 +12,10 @@ export const words = {
   /** @type {Record<string, string>} */
   corrected: {
     unfinished: t("The disk shows that the job is not finished, so the model was sent back", "Ổ đĩa cho thấy việc chưa xong nên mô hình phải làm tiếp", "磁盘显示任务未完成，已让模型继续", "Судя по диску, работа не закончена, и модель вернули к ней"),
+    unfounded: t("The answer had figures that no result holds, so the model was sent back", "Câu trả lời có số liệu không nằm trong kết quả nào nên mô hình phải làm lại", "回答中的数字没有出处，已让模型重做", "В ответе были числа не из результатов, и модель вернули к работе"),
     rewrite: t("The draft was checked, and is being rewritten", "Bản nháp đã được kiểm tra và đang được viết lại", "草稿已检查，正在重写", "Черновик проверен и переписывается"),
   },
+  helperTrace: f("Steps of helper {0}", "Các bước của trợ lý {0}", "助手 {0} 的步骤", "Шаги помощника {0}"),
   recalled: t("Recalled", "Nhớ lại", "已回忆", "Из памяти"),
   remembered: t("Remembered", "Đã nhớ", "已记住", "Запомнено"),
   inPlaceOf: t("In place of", "Thay cho", "取代", "Вместо"),
@@ -53,6 +55,11 @@ export const words = {
     remember: t("Keep something in memory", "Ghi nhớ một điều", "记住一件事", "Запомнить"),
     forget: t("Erase a memory", "Xóa một ký ức", "删除一条记忆", "Забыть"),
     memory: t("Show memories", "Xem ký ức", "查看记忆", "Показать память"),
+    skill: t("Follow a skill, or list them", "Dùng một kỹ năng, hoặc liệt kê", "使用或列出技能", "Применить навык или показать все"),
+    recipe: t("Replay a job, or with save keep the last", "Chạy lại một việc, hoặc save để lưu việc vừa xong", "重放任务，或用 save 保存上一个", "Повторить задачу; save сохранит последнюю"),
+    spec: t("Write a spec and tasks; then approve", "Viết đặc tả và danh sách việc; sau đó approve", "先写规格和任务，再 approve", "Составить задание и шаги; затем approve"),
+    opinion: t("Ask a critic, planner or reviewer", "Hỏi critic, planner hoặc reviewer", "询问 critic、planner 或 reviewer", "Спросить: critic, planner или reviewer"),
+    swarm: t("Helpers: sequential, parallel, vote or debate", "Nhóm trợ lý: sequential, parallel, vote hoặc debate", "多个助手：sequential、parallel、vote 或 debate", "Помощники: sequential, parallel, vote или debate"),
   },
   planStep: {
     waiting: "",
