@@ -36,7 +36,7 @@ func (w *work) hook(ctx context.Context, e event.Event) error {
 	if e.Session == "" {
 		e.Session = w.turn.Session
 	}
-	veto, problems := w.config.Extensions.Hook(ctx, e)
+	problems, veto := w.config.Extensions.Hook(ctx, e)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.unrun = append(w.unrun, problems...)

@@ -127,7 +127,7 @@ func TestBuiltIn(t *testing.T) {
 	f := setup(t)
 	f.wantIDs(func(e Entry) bool { return e.Bytes > 0 && e.Licence != "" }, "qwen3", "llama", "qwen", "hermes", "smol3", "small", "test", "embedder")
 	f.wantIDs(func(e Entry) bool { return e.Button }, "llama", "qwen", "hermes")
-	f.wantIDs(func(e Entry) bool { return e.Guided }, "small", "test")
+	f.wantIDs(func(e Entry) bool { return e.Guided }, "smol3", "small", "test")
 	f.wantIDs(func(e Entry) bool { return e.Sampling.Temperature == 0 }, "embedder")
 	f.wantIDs(installed)
 }

@@ -94,17 +94,17 @@ func (s *Set) commands(ctx context.Context) commands {
 }
 
 // Hook tells the hooks of e, until one vetoes. Trust is checked each time, as the turn may have changed a hook's script.
-func (s *Set) Hook(ctx context.Context, e event.Event) (veto error, problems []error) {
+func (s *Set) Hook(ctx context.Context, e event.Event) (problems []error, veto error) {
 	for _, h := range s.commands(ctx).hooks {
 		if !h.Awaits(e) {
 			continue
 		}
 		veto, broken := h.Run(ctx, s.config.Code.Workspace.Dir(), e)
 		if veto != nil {
-			return veto, problems
+			return problems, veto
 		} else if broken != nil {
 			problems = append(problems, broken)
 		}
 	}
-	return nil, problems
+	return problems, nil
 }

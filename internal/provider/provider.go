@@ -68,7 +68,8 @@ func (p Provider) Key() (key, place string) {
 func (p Provider) Keep(key string) (err error) {
 	if p.Variable == "" {
 		return fmt.Errorf("%s needs no key unless you gave it one; put that in HEARTH_API_KEY", p.Name)
-	} else if key == "" {
+	}
+	if key == "" {
 		err = keyring.Delete(service, p.Name)
 	} else {
 		err = keyring.Set(service, p.Name, key)

@@ -37,6 +37,7 @@ func TestMain(m *testing.M) {
 var files = map[string]string{
 	"notes.txt": notes, "old notes.txt": "Rosa: 555-0142\nRent: 1100\n", "app.ini": "[web]\nport = 1\n[mail]\nport = 1\n", "sum.py": "print(1 + '2')\n",
 	"sales/a.csv": "who,sum\nAnn Lee,1.5\nO'Neil,2\n", "sales/b.csv": "who,sum\nAnn Lee,4\n",
+	"days.csv":   "day,sum\n2024-01-05,1\n2024-01-20,2\n2024-02-01,4\n",
 	"teams.csv":  "team,who\nred,Ann Lee\nblue,O'Neil\n",
 	"post/1.txt": "Order K-7, unpaid, 2021", "post/2.txt": "Order K-9, paid, 2022", "box/a.JPG": "x", "box/b.mp3": "y",
 }
@@ -89,7 +90,12 @@ func TestJobs(t *testing.T) {
 		"rename":           {"rename notes.txt to my flat.txt", nil, done, "Moved", "my flat.txt", notes},
 		"rename by text":   {"rename those in post after the order", replies{"K-7", "K-0"}, done, "Left where it was: post/2.txt", "post/K-7.txt", files["post/1.txt"]},
 		"sort by text":     {"sort post into 2021 and 2022", replies{"2023, 2021, and 2022"}, done, "post/2022/2.txt", "post/2021/1.txt", files["post/1.txt"]},
-		"sort by kind":     {"move the photos in box to Album", replies{"Album", "Album"}, done, "Left where it was: box/b.mp3", "box/Album/a.JPG", "x"},
+		"sort by kind":     {"move the photos in box to Album", replies{"Album"}, done, "Left where it was: box/b.mp3", "box/Album/a.JPG", "x"},
+		"sort at the top":  {"move the csv files to Data", replies{"Data"}, done, "Left where it was: app.ini", "Data/teams.csv", files["teams.csv"]},
+		"into a folder":    {"move all ini files into box", replies{"box"}, done, "Moved", "box/app.ini", files["app.ini"]},
+		"respell":          {"rename all in post to start with old-", replies{"old-1.txt", "other.txt"}, done, "Left where it was: post/2.txt", "post/old-1.txt", files["post/1.txt"]},
+		"named by a word":  {"what port has the app?", replies{"notes", "1"}, done, "From app.ini", "", ""},
+		"by month":         {"sum per month in days.csv?", replies{"month, SUM(sum) AS total FROM data"}, done, "| 2024-01 | 3 |\n| 2024-02 | 4 |", "", ""},
 		"delete":           {"please delete notes.txt", nil, done, "Deleted", "notes.txt", ""},
 		"query":            {"how much was made in sales?", replies{"SUM(price) FROM nowhere", "SUM(sum) AS total FROM data"}, done, "| 7.5 |", "", ""},
 		"query and save":   {"save the names in sales/b.csv as out.csv", replies{"who FROM t"}, done, "Ann Lee", "", ""},
@@ -125,6 +131,12 @@ func TestASearchIsAnsweredFromThePageAndNotItsSnippet(t *testing.T) {
 	h := braintest.New(t, nil, func(c *toolbox.Config) {
 		c.Offline, c.OnlyAllowed, c.SearchURL, c.AllowedHosts = false, true, site.URL, []string{site.Listener.Addr().String()}
 	})
+	if got := turn(h, "list tram fares from "+site.URL+" in all.txt", "4"); h.File("all.txt") != "4\n" {
+		t.Errorf("got %+v", got)
+	}
+	if got := turn(h, "how much is a tram ride?", "web", "tram ride", "4"); got.Receipt == nil || got.Answer != "4" {
+		t.Errorf("got %+v", got)
+	}
 	got := turn(h, "look up the tram fare and save it in fare.txt", "made up words", "4")
 	if got.Status != event.Done || h.File("fare.txt") != "4\n" || strings.Contains(h.Told(1), "It was 3") || strings.Contains(fmt.Sprint(got.Receipt), "made up") {
 		t.Errorf("got %+v after %q", got, h.Calls())

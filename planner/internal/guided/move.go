@@ -1,7 +1,6 @@
 package guided
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -10,7 +9,6 @@ import (
 	"strings"
 
 	"hearth/inference"
-	"hearth/internal/passage"
 	"hearth/internal/request"
 )
 
@@ -81,31 +79,6 @@ func (j *job) moveEach(ctx context.Context, files []string, place func(file stri
 	return inference.Reply{Text: prompts.Fill("moved", map[string]any{"Moves": moves, "Left": left})}, nil
 }
 
-var unfitForName = regexp.MustCompile(`[/\\:*?"<>|]`)
-
-// rename gives a file the name that the request has, or else each a name that its text has.
-func (j *job) rename(ctx context.Context) (inference.Reply, error) {
-	return j.moveEach(ctx, j.subjects(), func(file string) (string, error) {
-		if len(j.inputs) == 1 && j.output != "" {
-			name := j.named[slices.IndexFunc(j.named, func(m request.Mention) bool { return m.Path == j.output })].NewName(j.request)
-			if strings.Contains(name, "/") {
-				return name, nil
-			}
-			return path.Join(path.Dir(file), name), nil
-		}
-		sources, err := j.read(ctx, file)
-		if err != nil {
-			return "", err
-		}
-		text := cmp.Or(strings.Join(j.bestLines(sources, 1), ""), passage.Split(sources[0].Text, 1200)[0])
-		name, err := j.line(ctx, "name", prompts.Fill("one_of_many", map[string]any{"Text": text, "Request": j.request}))
-		if name = strings.TrimSuffix(name, path.Ext(file)); !request.Holds(text, name) {
-			return "", err
-		}
-		return path.Join(path.Dir(file), unfitForName.ReplaceAllString(name, "-")+path.Ext(file)), err
-	})
-}
-
 var listJoint = regexp.MustCompile(`, and |,| and `)
 
 // move puts files in the folders that the request names.
@@ -121,60 +94,23 @@ func (j *job) move(ctx context.Context) (inference.Reply, error) {
 		return inference.Reply{}, err
 	}
 	var folders []string
+	files := j.subjects()
+	if into := strings.EqualFold(listed, path.Base(j.folder)); len(j.inputs) == 0 && j.bySort() && (into || j.folder == "") {
+		if files = j.filesIn("."); into { // the folder that is named is where they go
+			folders = []string{j.folder}
+		}
+	}
 	for _, name := range listJoint.Split(listed, -1) {
 		if name = strings.TrimSpace(name); request.Holds(j.words, name) && !strings.EqualFold(name, path.Base(j.folder)) && !unfitForName.MatchString(name) {
 			folders = append(folders, name)
 		}
 	}
 	chosen := map[string]string{}
-	return j.moveEach(ctx, j.subjects(), func(file string) (string, error) {
+	return j.moveEach(ctx, files, func(file string) (string, error) {
 		folder, err := j.folderFor(ctx, file, folders, chosen)
 		if !slices.Contains(folders, folder) {
 			return "", err
 		}
 		return path.Join(path.Dir(file), folder, path.Base(file)), err
 	})
-}
-
-// sorts says in everyday words what a file is.
-var sorts = map[string]string{
-	"picture, image or photo": ".jpg .jpeg .png .gif .webp .heic .bmp .svg", "PDF or Word document": ".pdf .doc .docx .odt .rtf",
-	"Excel or CSV sheet or spreadsheet": ".xlsx .xls .csv .tsv .ods", "song, music or audio": ".mp3 .flac .wav .ogg .m4a",
-	"video, film or clip": ".mp4 .mov .mkv .avi .webm", "zip archive": ".zip .7z .rar .gz .tar",
-	"presentation or slides": ".pptx .ppt .odp", "installer or program": ".exe .msi .dmg .deb", "text note": ".txt .md",
-}
-
-// folderFor chooses by a file's sort if the request speaks of that, and otherwise by its text. Each sort is asked of once, in chosen.
-func (j *job) folderFor(ctx context.Context, file string, folders []string, chosen map[string]string) (folder string, err error) {
-	if len(folders) == 0 {
-		return "", nil
-	} else if len(j.inputs) > 0 && len(folders) == 1 {
-		return folders[0], nil
-	}
-	bySort := false
-	for sort, extensions := range sorts {
-		spoken := len(passage.Rank([]string{j.words}, strings.Join(request.Words(sort), " "))) > 0
-		if bySort = bySort || spoken; spoken && all([]string{file}, strings.Fields(extensions)...) {
-			if named := passage.Rank(folders, sort); len(named) == 1 {
-				return folders[named[0]], nil
-			} else if chosen[sort] == "" {
-				chosen[sort], err = j.line(ctx, "sort", prompts.Fill("which_folder", map[string]any{"What": "A " + sort, "Folders": folders}), folders...)
-			}
-			return chosen[sort], err
-		}
-	}
-	if bySort {
-		return "", nil
-	}
-	sources, err := j.read(ctx, file)
-	if err != nil {
-		return "", err
-	}
-	text := path.Base(file) + "\n" + passage.Split(sources[0].Text, 1200)[0]
-	for _, part := range append(j.bestLines(sources, 1), text) {
-		if named := slices.DeleteFunc(slices.Clone(folders), func(name string) bool { return !request.Holds(part, name) }); len(named) == 1 {
-			return named[0], nil
-		}
-	}
-	return j.line(ctx, "sort", prompts.Fill("which_folder", map[string]any{"What": text, "Folders": folders, "Request": j.request}), folders...)
 }

@@ -27,10 +27,13 @@ var rules = []struct {
 	{func(j *job) bool {
 		return all(j.inputs, textFiles...) && request.Computing.In(j.words) || all(j.inputs, ".csv") && all([]string{j.output}, ".json")
 	}, (*job).process},
+	{func(j *job) bool {
+		return len(j.named) == 0 && j.folder != "" && request.Respelling.In(j.words) && j.orders(request.Renaming, request.Adding) && !request.Moving.In(j.words) && j.speaksOfNames()
+	}, (*job).respell},
 	{func(j *job) bool { return j.orders(request.Renaming) && len(j.subjects()) > 0 }, (*job).rename},
 	{func(j *job) bool { return j.script() != "" && j.orders(request.Mending, request.Running) }, (*job).mend},
 	{func(j *job) bool {
-		return j.orders(request.Moving) && (j.folder != "" || len(j.inputs) > 0 && !all(j.inputs, tables...))
+		return j.orders(request.Moving) && (j.folder != "" || len(j.inputs) > 0 && !all(j.inputs, tables...) || len(j.named) == 0 && j.bySort())
 	}, (*job).move},
 	{func(j *job) bool {
 		return j.changesOne() && j.mayAdd() && len(j.quotations()) == 1 && !request.Editing.In(j.words)
@@ -45,7 +48,6 @@ var rules = []struct {
 	{func(j *job) bool { return len(j.inputs) == 2 && request.Comparing.In(j.words) }, (*job).compare},
 	{func(j *job) bool { return len(j.inputs) > 0 && j.output != "" }, (*job).fromFiles},
 	{func(j *job) bool { return len(j.inputs) > 0 && request.KindOf(j.request) == request.Question }, (*job).fromFiles},
-	// Only the user's own word sends a request to the web.
 	{func(j *job) bool { return len(j.inputs) == 0 && j.folder == "" && request.Online.In(j.words) }, (*job).search},
 	{func(j *job) bool { return len(j.inputs) == 0 && len(j.subjects()) > 0 && j.output != "" }, (*job).fromFiles},
 }
@@ -96,7 +98,9 @@ func (j *job) route(ctx context.Context) (step, error) {
 	if unnamed {
 		examples, choices = "route", []choice{
 			{"chat", (*job).chat, j.folder == "" && len(j.known) == 0},
-			{"notes", (*job).fromFiles, len(j.known)+len(j.subjects()) > 0 || len(j.files) > 0 && request.Own.In(j.words)},
+			{"notes", (*job).fromFiles, len(j.known)+len(j.subjects()) > 0 || len(j.files) > 0 && request.Own.In(j.words) || j.suggestsAFile()},
+			// What may be private is never sent out unasked.
+			{"web", (*job).search, request.Current.In(j.words) && j.folder == "" && len(j.known) == 0 && !request.Own.In(j.words) && !j.suggestsAFile()},
 			{"list", (*job).list, j.output == "" && (request.NamesAPlace(j.request) || j.folder != "" && len(request.Words(j.words)) < 4) && !request.Weighing.In(j.words) && kind != request.Change},
 			{"math", (*job).calculate, strings.ContainsAny(j.words, "0123456789") && j.folder == ""},
 			{"move", (*job).move, j.folder != "" && j.output == "" && kind != request.Question},

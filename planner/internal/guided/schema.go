@@ -117,6 +117,22 @@ func keyScore(a, b column) int {
 	return 0
 }
 
+// withPeriod adds a column for the month or the year of the first date, if text groups by that.
+func (r relation) withPeriod(text string) relation {
+	name, format, example := "month", "%Y-%m", "2024-01"
+	if !request.Monthly.In(text) {
+		name, format, example = "year", "%Y", "2024"
+	}
+	date := slices.IndexFunc(r.columns, func(c column) bool { return c.kind == "DATE" })
+	if date < 0 || r.find(name) >= 0 || !request.Monthly.In(text) && !request.Yearly.In(text) {
+		return r
+	}
+	return relation{
+		fmt.Sprintf("(SELECT *, strftime('%s', %s) AS %s FROM %s)", format, r.columns[date].name, name, r.from),
+		append(slices.Clone(r.columns), column{name, "PERIOD", fmt.Sprintf("  %s TEXT, -- such as '%s'", name, example)}),
+	}
+}
+
 func (r relation) prelude() string { return "WITH data AS (SELECT * FROM " + r.from + ")\n" }
 
 func (r relation) String() string {

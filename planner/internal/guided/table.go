@@ -34,6 +34,7 @@ func (j *job) query(ctx context.Context) (inference.Reply, error) {
 	if !ok {
 		return inference.Reply{}, cannot(prompts.Fill("no_join", files))
 	}
+	data = data.withPeriod(j.words)
 	question, naming := j.words, j.words
 	if last := len(j.earlier) - 1; last >= 0 && len(j.inputs) == 0 && slices.Equal(j.earlier[last].read, files) {
 		if question = j.earlier[last].request + " " + j.words; request.Together.In(j.words) {

@@ -30,7 +30,7 @@ func (j *job) findThings() (t things) {
 	for i, m := range slices.Backward(t.named) {
 		name, near := j.spelling(m)
 		// A name that is close to a file's is a slip for it, unless other files are named to make it from.
-		if !m.Exists && t.output == "" && (kinds[i] != request.Question || i == len(t.named)-1 && j.listsFolder(j.request)) && (!near || len(t.named) > 1) {
+		if !m.Exists && t.output == "" && (kinds[i] != request.Question || i == len(t.named)-1 && j.listsElsewhere(j.request)) && (!near || len(t.named) > 1) {
 			t.output = m.Path
 		} else {
 			t.inputs = slices.Insert(t.inputs, 0, name)
@@ -38,13 +38,26 @@ func (j *job) findThings() (t things) {
 	}
 	t.words = request.Unnamed(j.request, t.named)
 	t.folder = request.Folder(t.words, j.files)
-	t.contents = slices.DeleteFunc(slices.Clone(j.files), func(file string) bool { return path.Dir(file) != t.folder })
+	t.contents = j.filesIn(t.folder)
 	return t
 }
 
-// listsFolder reports whether text asks for a list made from a folder, in which a new file is where the list goes.
-func (j *job) listsFolder(text string) bool {
-	return request.Listing.In(text) && request.Folder(text, j.files) != "" && !strings.ContainsAny(text, "?？")
+// listsElsewhere reports whether text asks for a list made from a folder or the web, in which a new file is where the list goes.
+func (j *job) listsElsewhere(text string) bool {
+	from := request.Folder(text, j.files) != "" || len(request.Addresses(text, 1)) > 0 || request.Online.In(text)
+	return from && request.Listing.In(text) && !strings.ContainsAny(text, "?？")
+}
+
+// suggestsAFile reports whether the request has a word of some file's name.
+func (j *job) suggestsAFile() bool {
+	return slices.ContainsFunc(j.files, func(file string) bool {
+		return slices.ContainsFunc(request.Words(strings.TrimSuffix(path.Base(file), path.Ext(file))), func(word string) bool { return request.Holds(j.words, word) })
+	})
+}
+
+// filesIn returns the files right in a folder.
+func (j *job) filesIn(folder string) []string {
+	return slices.DeleteFunc(slices.Clone(j.files), func(file string) bool { return path.Dir(file) != folder })
 }
 
 // spelling returns the name to read a file by, and whether some file is close to it.
