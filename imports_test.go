@@ -17,7 +17,7 @@ import (
 // that matches, and may import from that one and those below.
 var layers = []*regexp.Regexp{
 	regexp.MustCompile(`^hearth/cmd/`),
-	regexp.MustCompile(`^hearth/(agent|web|internal/eval|internal/mcpserver|internal/tui)(/|$)`),
+	regexp.MustCompile(`^hearth/(agent|web|internal/eval|internal/mcpserver|internal/tui|internal/talk|internal/away)(/|$)`),
 	regexp.MustCompile(`^hearth/brain(/|$)`),
 	regexp.MustCompile(`^hearth/planner(/|$)`),
 	regexp.MustCompile(`^hearth/(guard|healer|memory|tools/.+|inference/.+|internal/extend|internal/provider|internal/roster|internal/toolbox)(/|$)`),

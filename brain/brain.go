@@ -64,6 +64,8 @@ type Turn struct {
 	Output int
 	// Fresh passes over the cache.
 	Fresh bool
+	// Scheduled is set when a schedule started the turn, whose words then make no further one.
+	Scheduled bool
 	// Seed makes sampling repeatable; nil draws a fresh one.
 	Seed    *int64
 	Approve event.Approver

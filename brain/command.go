@@ -13,6 +13,7 @@ import (
 	"hearth/internal/event"
 	"hearth/internal/extend/recipe"
 	"hearth/internal/extend/skill"
+	"hearth/internal/schedule"
 )
 
 // doing carries out a turn whose Prompt is in the log.
@@ -73,6 +74,10 @@ func (w *work) interpret() (request string, do doing) {
 		return prompt, w.equipped(func(ctx context.Context) (event.Outcome, error) { return w.crew.Spec(ctx, argument) })
 	case "/recipe", "/recipes":
 		return w.recipe(argument)
+	case "/schedule", "/schedules":
+		return prompt, saying(func(ctx context.Context) (string, error) { return w.schedule(ctx, argument) })
+	case "/reminder":
+		return prompt, saying(func(context.Context) (string, error) { return "Reminder: " + argument, nil })
 	case "/skill", "/skills":
 		return w.skill(firstWord(argument))
 	}
@@ -82,6 +87,9 @@ func (w *work) interpret() (request string, do doing) {
 			return w.skill(own, argument)
 		}
 	}
+	if schedule.Meant(prompt) && !w.turn.Scheduled {
+		return prompt, saying(func(ctx context.Context) (string, error) { return w.schedule(ctx, prompt) })
+	}
 	return prompt, w.answer
 }
 
@@ -90,7 +98,7 @@ func (w *work) skill(name, request string) (string, doing) {
 	skills, problems := w.config.Extensions.Skills()
 	if s, ok := skill.Named(skills, name); ok {
 		return cmp.Or(request, s.Description), w.equipped(func(ctx context.Context) (event.Outcome, error) {
-			_, found := w.config.Extensions.Match(ctx, w.loaded, request)
+			_, found := w.config.Extensions.Match(ctx, w.loaded, w.config.Tools, request)
 			return w.follow(ctx, &s, found)
 		})
 	}

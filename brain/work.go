@@ -92,7 +92,7 @@ func (w *work) answer(ctx context.Context) (event.Outcome, error) {
 	if err := w.equip(ctx); err != nil {
 		return event.Outcome{}, err
 	}
-	chosen, found := w.config.Extensions.Match(ctx, w.loaded, w.turn.Prompt)
+	chosen, found := w.config.Extensions.Match(ctx, w.loaded, w.config.Tools, w.turn.Prompt)
 	w.turn.Info = w.Info
 	question, cacheable := w.cacheable(w.turn, w.Run.Rules, earlier)
 	if cacheable = cacheable && chosen == nil && found == nil; cacheable && !w.turn.Fresh {

@@ -142,7 +142,7 @@ func attempt(ctx context.Context, action tools.Action, budget int) (result tools
 		result.Sources = []string{fmt.Sprintf("a search for %q", *e.Search)}
 	case e.Code != nil:
 		result.Command = fmt.Sprintf("%.100s", strings.Join(strings.Fields(action.Preview.Text), " "))
-	case e.Phone != nil || e.Server != "" || e.Extends || e.Irreversible && len(e.Writes) == 0:
+	case e.Phone != nil || e.Server != "" || e.Extends || e.Desktop || e.Site || e.Keeps || e.Irreversible && len(e.Writes) == 0:
 		result.Command = action.Summary
 	}
 	return result, err

@@ -33,6 +33,12 @@ type Effects struct {
 	Server string
 	// Extends is set when Hearth gains a tool for good.
 	Extends bool
+	// Desktop is set when it works or watches other programs on this computer.
+	Desktop bool
+	// Site is set when it clicks or types in a web page.
+	Site bool
+	// Keeps is set when it changes what Hearth stores for the user.
+	Keeps bool
 	// Code, Search, Fetch and Phone are set by an action of that kind.
 	Code          *Code
 	Search, Fetch *string

@@ -40,6 +40,8 @@ type Result struct {
 	Unknown *Unknown `json:"unknown,omitempty"`
 	// Helpers are the sub-agents that did the work.
 	Helpers []Helper `json:"helpers,omitempty"`
+	// Partial is set when the result only shows what there is, for a further call to use.
+	Partial bool `json:"partial,omitempty"`
 	// Volatile is set when the same call may have another effect each time.
 	Volatile bool `json:"volatile,omitempty"`
 }

@@ -4,6 +4,7 @@
 package tools
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -17,10 +18,11 @@ import (
 
 // Tool is a function that the model may call.
 type Tool struct {
-	name, topic string
-	doc         func() string
-	schema      json.RawMessage
-	prepare     func(context.Context, json.RawMessage) (Action, error)
+	name, topic, about string
+	doc                func() string
+	schema             json.RawMessage
+	prepare            func(context.Context, json.RawMessage) (Action, error)
+	close              func()
 }
 
 // New makes a tool of prepare, which must change nothing. Args is a struct:
@@ -37,7 +39,7 @@ func New[Args any](name, doc string, prepare func(context.Context, Args) (Action
 		}
 	}
 
-	return Tool{name, "", func() string { return doc }, must(json.Marshal(&shown)), func(ctx context.Context, raw json.RawMessage) (Action, error) {
+	return Tool{name: name, about: doc, doc: func() string { return doc }, schema: must(json.Marshal(&shown)), prepare: func(ctx context.Context, raw json.RawMessage) (Action, error) {
 		var args Args
 		if err := decode(raw, validator, &args); err != nil {
 			return Action{}, Errorf(BadArguments, "%s takes %s (%w)", name, signature(schema), err)
@@ -49,7 +51,7 @@ func New[Args any](name, doc string, prepare func(context.Context, Args) (Action
 // Untyped makes a tool whose schema is known only at run time. Arguments are
 // checked against it as far as it can be understood, and are always an object.
 func Untyped(name, doc string, schema json.RawMessage, prepare func(context.Context, json.RawMessage) (Action, error)) Tool {
-	return Tool{name, "", func() string { return doc }, schema, func(ctx context.Context, raw json.RawMessage) (Action, error) {
+	return Tool{name: name, about: doc, doc: func() string { return doc }, schema: schema, prepare: func(ctx context.Context, raw json.RawMessage) (Action, error) {
 		var parsed jsonschema.Schema
 		unreadable := json.Unmarshal(schema, &parsed)
 		parsed.Schema = "" // an older draft is read as the newest
@@ -73,6 +75,9 @@ func (t Tool) Name() string { return t.name }
 // but is not offered to the model.
 func (t Tool) Doc() string { return t.doc() }
 
+// About returns the doc that the tool was made with, which is the same on every computer.
+func (t Tool) About() string { return t.about }
+
 // WithDoc returns t with a Doc that depends on the computer, such as on what is
 // installed. doc is called once, when it is first needed.
 func (t Tool) WithDoc(doc func() string) Tool {
@@ -80,10 +85,47 @@ func (t Tool) WithDoc(doc func() string) Tool {
 	return t
 }
 
+// Where returns t without a Doc unless usable, which is called once, reports true.
+func (t Tool) Where(usable func() bool) Tool {
+	return t.WithDoc(func() string { return map[bool]string{true: t.about}[usable()] })
+}
+
 // OnDemand returns t kept out of the standing prompt until it is found. The model
 // is told only of topic, a word or two that related tools share.
 func (t Tool) OnDemand(topic string) Tool {
 	t.topic = topic
+	return t
+}
+
+// WithClose returns t with the means to stop what it leaves running between calls.
+func (t Tool) WithClose(stop func()) Tool {
+	t.close = stop
+	return t
+}
+
+// Close stops what the tool has left running, and returns when that has ended.
+func (t Tool) Close() {
+	if t.close != nil {
+		t.close()
+	}
+}
+
+// OneOf returns t with a string argument that takes only the given values, to which the grammar then holds the model.
+func (t Tool) OneOf(argument string, values ...string) Tool {
+	var schema jsonschema.Schema
+	must(0, json.Unmarshal(t.schema, &schema))
+	for _, value := range values {
+		schema.Properties[argument].Enum = append(schema.Properties[argument].Enum, value)
+	}
+	field := []byte(fmt.Sprintf(`%q:{"type":"string"`, argument))
+	t.schema = bytes.Replace(t.schema, field, slices.Concat(field, []byte(`,"enum":`), must(json.Marshal(values))), 1) // in place, which keeps the order of the arguments
+	validator, prepare := must(schema.Resolve(nil)), t.prepare
+	t.prepare = func(ctx context.Context, raw json.RawMessage) (Action, error) {
+		if err := decode(raw, validator, new(any)); err != nil {
+			return Action{}, Errorf(BadArguments, "%s takes %s (%w)", t.name, t.schema, err)
+		}
+		return prepare(ctx, raw)
+	}
 	return t
 }
 

@@ -79,6 +79,7 @@ func startBare(t *testing.T, steps ...scripted.Step) *hearth {
 	go func() {
 		served <- Serve(ctx, h.line, Config{
 			Agent: h.agent, Models: h.models, Token: token, Embedder: lengths{}, Voice: voice.Voice{Models: catalogtest.Folder(t)},
+			Home: parts.Home, Notify: func(text string) { t.Log(text) },
 			Machine: func() string { return "A test rig, 16 GB RAM" },
 			Reopen: func(s store.Settings) (_ *brain.Agent, err error) {
 				other := parts.Config

@@ -54,6 +54,7 @@ type frame struct {
 	Models  *roster.State `json:"models,omitempty"`
 	Chat    *news         `json:"chat,omitempty"`
 	Receipt *receipt      `json:"receipt,omitempty"`
+	Errands *[]tiding     `json:"errands,omitempty"`
 }
 
 // hello is a socket's first frame.

@@ -64,6 +64,9 @@ func (k *socket) serve(after int64) {
 		}
 		start(func() { k.follow(ctx, k.modelFrames()) })
 		start(func() { k.follow(ctx, k.chatFrames(after)) })
+		if k.board.seen(k.chat.session); k.Home != "" {
+			start(func() { k.follow(ctx, k.board.frames) })
+		}
 		k.obey()
 	})
 	<-ctx.Done()

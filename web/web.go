@@ -19,6 +19,7 @@ import (
 
 	"hearth/brain"
 	"hearth/inference/voice"
+	"hearth/internal/away"
 	"hearth/internal/roster"
 	"hearth/internal/store"
 	"hearth/memory"
@@ -59,6 +60,9 @@ type Config struct {
 	// Turn has the settings of every turn, and with ReviewPlan what the page first offers.
 	Turn       brain.Turn
 	ReviewPlan bool
+	// Home, if set, has its schedules run and its Telegram bot answered. Notify is told what comes of that.
+	Home   string
+	Notify func(text string)
 }
 
 type server struct {
@@ -68,6 +72,7 @@ type server struct {
 	tasks tasks
 	chats chats
 	queue *queue
+	board board
 
 	// mu guards Agent and Settings, which the page can change.
 	mu sync.Mutex
@@ -97,10 +102,14 @@ func Serve(ctx context.Context, listener net.Listener, cfg Config) error {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	s := &server{Config: cfg, ctx: ctx, queue: newQueue(), chats: chats{open: map[string]*chat{}}}
+	s := &server{Config: cfg, ctx: ctx, queue: newQueue(), board: board{changed: make(chan struct{})}, chats: chats{open: map[string]*chat{}}}
 	defer s.tasks.wait()
 	defer cancel()
 
+	if cfg.Home != "" {
+		work := away.Config{Home: cfg.Home, Store: s.parts().Store, Do: s.runErrand, Notify: cfg.Notify, Offline: func() bool { return s.settings().Offline }}
+		_ = s.tasks.start(func() { away.Serve(ctx, work) }) // nothing is closing yet
+	}
 	app := s.routes(door)
 	ended := make(chan error, 1)
 	go func() { ended <- app.Listener(listener) }()

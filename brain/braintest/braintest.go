@@ -71,6 +71,15 @@ func (h *Hearth) Put(name, text string) {
 	h.check(os.WriteFile(path, []byte(text), 0o600))
 }
 
+// Install puts shell scripts, by name, in place of all programs until the test ends.
+func (h *Hearth) Install(scripts map[string]string) {
+	dir := h.t.TempDir()
+	for name, script := range scripts {
+		h.check(os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+script), 0o700))
+	}
+	h.t.Setenv("PATH", dir)
+}
+
 // File returns the text of a file in the workspace, or "" if there is none.
 func (h *Hearth) File(name string) string {
 	data, _ := os.ReadFile(filepath.Join(h.Dir, name))

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/internal/event"
+	"hearth/internal/tell"
 )
 
 // person is whoever is at the terminal.
@@ -26,11 +27,17 @@ func personAt(cmd *cobra.Command) *person {
 	if !isTerminal(cmd.InOrStdin()) {
 		return nil
 	}
+	return reader(cmd)
+}
+
+// reader is whoever gives the command's input, a terminal or not.
+func reader(cmd *cobra.Command) *person {
 	return &person{cmd.ErrOrStderr(), sync.OnceValue(func() <-chan string {
 		read := make(chan string)
 		go func() { // a read cannot be cancelled
 			defer close(read)
-			for scanner := bufio.NewScanner(cmd.InOrStdin()); scanner.Scan(); {
+			scanner := bufio.NewScanner(cmd.InOrStdin())
+			for scanner.Buffer(nil, maxPiped); scanner.Scan(); {
 				read <- strings.TrimSpace(scanner.Text())
 			}
 		}()
@@ -40,7 +47,7 @@ func personAt(cmd *cobra.Command) *person {
 
 // ask returns the answer to question, or "" if ctx or the input ends first.
 func (p *person) ask(ctx context.Context, question string) string {
-	fmt.Fprint(p.w, printable(question))
+	fmt.Fprint(p.w, tell.Printable(question))
 	select {
 	case answer := <-p.lines():
 		return answer
@@ -60,12 +67,9 @@ func (p *person) approver(yes bool) event.Approver {
 		return nil
 	}
 	return func(ctx context.Context, ask event.Event) event.Consent {
-		question := fmt.Sprintf("%s? Asking because %s. [y/N] ", ask.Text, ask.Reason)
+		question := tell.Ask(ask) + " [y/N] "
 		if ask.Grantable {
-			question = strings.TrimSuffix(question, "] ") + ", or a for always in this conversation] "
-		}
-		if ask.Preview != nil {
-			question = ask.Preview.Text + ask.Preview.Diff + "\n" + question
+			question = tell.Ask(ask) + " [y/N, or a for always in this conversation] "
 		}
 		return cmp.Or(consents[strings.ToLower(p.ask(ctx, question))], event.Refused)
 	}

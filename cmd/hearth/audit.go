@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/internal/audit"
+	"hearth/internal/tell"
 )
 
 func auditCommand(o *options) *cobra.Command {
@@ -27,7 +28,7 @@ func auditCommand(o *options) *cobra.Command {
 				}
 				verdict := strings.Join(append([]string{entry.Verdict}, entry.Rules...), " ")
 				printResult(cmd.OutOrStdout(), fmt.Sprintf("%s  %s  %s %s  [%s] %s",
-					entry.Time.Format(time.DateTime), entry.Session, entry.Tool, gist(compact(entry.Args)), verdict, entry.Outcome))
+					entry.Time.Format(time.DateTime), entry.Session, entry.Tool, tell.Gist(compact(entry.Args)), verdict, entry.Outcome))
 			}
 			return err
 		}),

@@ -18,6 +18,7 @@ import (
 	"hearth/inference/catalog"
 	"hearth/inference/engine"
 	"hearth/internal/kernels"
+	"hearth/internal/tell"
 	"hearth/tools/code"
 )
 
@@ -59,7 +60,7 @@ func doctorCommand(o *options) *cobra.Command {
 		}
 		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 		for _, f := range findings {
-			if fmt.Fprintf(table, "%s\t%s\n", f.subject, printable(f.state)); f.fix != "" {
+			if fmt.Fprintf(table, "%s\t%s\n", f.subject, tell.Printable(f.state)); f.fix != "" {
 				fmt.Fprintf(table, "\tFix: %s\n", f.fix)
 			}
 		}

@@ -15,6 +15,7 @@ import (
 
 	"hearth/internal/eval"
 	"hearth/internal/roster"
+	"hearth/internal/tell"
 	"hearth/planner"
 )
 
@@ -101,7 +102,7 @@ func (o *options) evaluate(cmd *cobra.Command, e evaluation, trials []eval.Trial
 		Rig: eval.Rig{Turn: o.turn(), Cache: o.models}, Seeds: max(int(e.seeds), 1), Patience: e.patience, Replies: e.replies,
 		Dir: cmp.Or(e.out, filepath.Join(o.home, "evals", time.Now().Format("20060102-150405.000"))),
 		Progress: func(done, total int, r eval.Result) {
-			cmd.PrintErrf("%d/%d  %s  %s  %.0f s\n", done, total, map[bool]string{true: "pass", false: "FAIL"}[r.Passed], printable(r.Name), r.Seconds)
+			cmd.PrintErrf("%d/%d  %s  %s  %.0f s\n", done, total, map[bool]string{true: "pass", false: "FAIL"}[r.Passed], tell.Printable(r.Name), r.Seconds)
 		},
 	}
 	for _, aid := range planner.Aids {

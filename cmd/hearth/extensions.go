@@ -12,6 +12,7 @@ import (
 	"hearth/brain"
 	"hearth/internal/extend/function"
 	"hearth/internal/plain"
+	"hearth/internal/tell"
 )
 
 // listing returns a command's function that lists the extensions of some kinds, or of all.
@@ -29,7 +30,7 @@ func listing(kinds ...string) func(*cobra.Command, *agent, []string) error {
 			cmd.PrintErrf("There is none yet; see `%s --help`.\n", cmd.CommandPath())
 		}
 		for _, problem := range problems {
-			cmd.PrintErrln("Problem:", printable(problem.Error()))
+			cmd.PrintErrln("Problem:", tell.Printable(problem.Error()))
 		}
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"hearth/internal/sandbox"
+	"hearth/internal/tell"
 
 	"github.com/spf13/cobra"
 )
@@ -29,7 +30,7 @@ func main() {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(os.Stderr, "Stopped.")
 	default:
-		fmt.Fprintln(os.Stderr, "hearth:", printable(err.Error()))
+		fmt.Fprintln(os.Stderr, "hearth:", tell.Printable(err.Error()))
 	}
 	os.Exit(1)
 }
@@ -45,9 +46,11 @@ func rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	o.declare(root)
-	root.AddCommand(serveCommand(o), runCommand(o), toolCommand(o), modelsCommand(o), undoCommand(o), permissionsCommand(o), auditCommand(o),
+	root.AddCommand(serveCommand(o), runCommand(o), chatCommand(o), toolCommand(o), modelsCommand(o), undoCommand(o), permissionsCommand(o), auditCommand(o),
 		memoryCommand(o), sessionsCommand(o), kernelsCommand(o), benchCommand(o), evalCommand(o), doctorCommand(o),
 		mcpCommand(o), toolsCommand(o), extensionsCommand(o), trustCommand(o), swarmCommand(o), recipeCommand(o), providersCommand(),
+		scheduleCommand(o), connectCommand(o),
 		engineCommand(), quantizeCommand())
+	o.completeIn(root)
 	return root
 }

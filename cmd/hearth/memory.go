@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hearth/internal/plain"
+	"hearth/internal/tell"
 	"hearth/memory"
 )
 
@@ -73,7 +74,7 @@ func searchMemories(cmd *cobra.Command, a *agent, args []string) error {
 	_ = a.parts.Memory.Index(cmd.Context(), false) // Recall tells of a failure
 	matches, notice, err := a.parts.Memory.Recall(cmd.Context(), strings.Join(args, " "), 10)
 	if notice != "" {
-		cmd.PrintErrln(printable(notice))
+		cmd.PrintErrln(tell.Printable(notice))
 	}
 	for _, m := range matches {
 		printResult(cmd.OutOrStdout(), fmt.Sprintf("%s  score %.2f", memoryLine(m.Memory), m.Score))

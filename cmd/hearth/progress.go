@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"hearth/inference/catalog"
+	"hearth/internal/tell"
 )
 
 // showProgress returns a function that tells w how a pull goes: on one line
@@ -30,7 +31,7 @@ func showProgress(w io.Writer) func(catalog.Progress) {
 		}
 		switch {
 		case p.Note != "":
-			fmt.Fprintln(w, printable(p.Note))
+			fmt.Fprintln(w, tell.Printable(p.Note))
 		case p.Stage == "loading": // announced once it is done
 		case live && p.Done < p.Total:
 			fmt.Fprintf(w, "%s\r", line) // whatever comes next is at least as long

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -41,15 +40,15 @@ func providersCommand() *cobra.Command {
 			return p.Keep(text)
 		}}
 	}
-	root.AddCommand(keeping("key NAME", "Read a key from standard input into the system's keyring", readKey),
+	root.AddCommand(keeping("key NAME", "Read a key from standard input into the system's keyring", func(cmd *cobra.Command) (string, error) { return readSecret(cmd, "key") }),
 		keeping("forget NAME", "Take a key out of the keyring", func(*cobra.Command) (string, error) { return "", nil }))
 	return root
 }
 
-func readKey(cmd *cobra.Command) (string, error) {
+func readSecret(cmd *cobra.Command, what string) (string, error) {
 	var line []byte
 	if isTerminal(cmd.InOrStdin()) {
-		cmd.PrintErrln("Paste the key; it is not shown.")
+		cmd.PrintErrf("Paste the %s; it is not shown.\n", what)
 		line, _ = term.ReadPassword(int(os.Stdin.Fd())) // then there is none
 	} else {
 		line, _, _ = bufio.NewReader(cmd.InOrStdin()).ReadLine() // likewise
@@ -57,5 +56,5 @@ func readKey(cmd *cobra.Command) (string, error) {
 	if key := strings.TrimSpace(string(line)); key != "" {
 		return key, nil
 	}
-	return "", errors.New("no key was given")
+	return "", fmt.Errorf("no %s was given", what)
 }

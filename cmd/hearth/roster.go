@@ -21,6 +21,7 @@ import (
 	"hearth/internal/provider"
 	"hearth/internal/roster"
 	"hearth/internal/store"
+	"hearth/internal/tell"
 )
 
 func (o *options) catalog() (*catalog.Catalog, error) {
@@ -143,9 +144,9 @@ type served struct{ provider.Model }
 func (served) Close() error { return nil }
 
 func announce(w io.Writer, info inference.Info) {
-	fmt.Fprintf(w, "Model: %s on %s; window of %d tokens.\n", printable(info.Name), printable(info.Device), info.Window)
+	fmt.Fprintf(w, "Model: %s on %s; window of %d tokens.\n", tell.Printable(info.Name), tell.Printable(info.Device), info.Window)
 	if info.Warning != "" {
-		fmt.Fprintln(w, printable(info.Warning))
+		fmt.Fprintln(w, tell.Printable(info.Warning))
 	}
 }
 

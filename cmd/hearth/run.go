@@ -17,15 +17,17 @@ import (
 )
 
 func runCommand(o *options) *cobra.Command {
-	return o.turnCommand(&cobra.Command{
-		Use:     "run PROMPT",
-		Short:   "Do one job in the terminal; the exit status is 0 only if it is done",
-		Example: `  hearth run --workspace ~/Documents "read notes.txt and put the phone number in phone.txt"`,
-		Args:    needs("a prompt", -1),
-	}, func(args []string) string { return strings.Join(args, " ") })
+	cmd := o.turnCommand(&cobra.Command{
+		Use:   "run PROMPT",
+		Short: "Do one job in the terminal; the exit status is 0 only if it is done",
+		Example: `  hearth run --workspace ~/Documents "read notes.txt and put the phone number in phone.txt"
+  cat sales.csv | hearth run --as sales.csv "which shop sold most?"`,
+	}, nil)
+	cmd.Flags().String("as", "input.txt", "the `name` under which piped input lies in the workspace during the job")
+	return cmd
 }
 
-// turnCommand has cmd run one turn, with the prompt that its arguments make.
+// turnCommand has cmd run one turn, with the prompt that its arguments make, or with nil they and its input.
 func (o *options) turnCommand(cmd *cobra.Command, prompt func(args []string) string) *cobra.Command {
 	var (
 		asJSON, yes, fresh bool
@@ -41,8 +43,14 @@ func (o *options) turnCommand(cmd *cobra.Command, prompt func(args []string) str
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		turn, user := o.turn(), personAt(cmd)
-		turn.Session, turn.Prompt, turn.Approve = cmp.Or(session, brain.NewSession()), prompt(args), user.approver(yes)
-		turn.Fresh = fresh
+		turn.Session, turn.Approve, turn.Fresh = cmp.Or(session, brain.NewSession()), user.approver(yes), fresh
+		var input piped
+		var err error
+		if prompt != nil {
+			turn.Prompt = prompt(args)
+		} else if turn.Prompt, input, err = readInput(cmd, args); err != nil {
+			return err
+		}
 		if o.review && !yes {
 			if user == nil {
 				return errors.New("--review-plan needs someone at a terminal; leave it out")
@@ -57,7 +65,7 @@ func (o *options) turnCommand(cmd *cobra.Command, prompt func(args []string) str
 			show = showJSON(cmd.OutOrStdout())
 		}
 		var outcome *event.Outcome
-		err := o.runTurn(cmd.Context(), turn, cmd.ErrOrStderr(), func(e event.Event) {
+		err = o.runTurn(cmd.Context(), turn, input, cmd.ErrOrStderr(), func(e event.Event) {
 			outcome = e.Outcome
 			show(e)
 		})
@@ -72,7 +80,7 @@ func (o *options) turnCommand(cmd *cobra.Command, prompt func(args []string) str
 	return cmd
 }
 
-func (o *options) runTurn(ctx context.Context, turn brain.Turn, notices io.Writer, emit func(event.Event)) error {
+func (o *options) runTurn(ctx context.Context, turn brain.Turn, input piped, notices io.Writer, emit func(event.Event)) error {
 	if err := brain.CheckPrompt(turn.Prompt); err != nil { // before a download, not after
 		return err
 	}
@@ -83,6 +91,16 @@ func (o *options) runTurn(ctx context.Context, turn brain.Turn, notices io.Write
 	defer agent.close()
 	if o.workspace == "" {
 		fmt.Fprintf(notices, "Workspace: %s (choose another with --workspace).\n", agent.parts.Workspace.Dir())
+	}
+	if len(input.data) > 0 {
+		name, remove, err := input.lay(ctx, agent.parts.Workspace)
+		if err != nil {
+			return err
+		}
+		defer remove()
+		if !strings.Contains(turn.Prompt, name) {
+			turn.Prompt = "About " + name + ": " + turn.Prompt
+		}
 	}
 	return o.summoning(ctx, notices, turn, func(turn brain.Turn) error {
 		_, err := agent.Run(ctx, turn, emit)

@@ -16,6 +16,7 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"hearth/internal/tell"
 	"hearth/web"
 )
 
@@ -69,7 +70,7 @@ func (o *options) serve(cmd *cobra.Command, port uint16, open bool) error {
 	defer cancel()
 	loading.Go(func() {
 		if err := o.loadModel(ctx, models, notices); err != nil && !errors.Is(err, context.Canceled) {
-			fmt.Fprintln(notices, "hearth:", printable(err.Error()))
+			fmt.Fprintln(notices, "hearth:", tell.Printable(err.Error()))
 		}
 		agent.embedder.prefetch(ctx)
 		for ctx.Err() == nil {

@@ -10,6 +10,7 @@ import (
 
 	"hearth/internal/event"
 	"hearth/internal/store"
+	"hearth/internal/tell"
 )
 
 func sessionsCommand(o *options) *cobra.Command {
@@ -47,14 +48,14 @@ func markdown(e event.Event) string {
 		return fmt.Sprintf("## You, %s\n\n%s\n\n## Hearth", e.Time.Format("2006-01-02 15:04"), e.Text)
 	case e.Type == event.Reply:
 		return e.Text
-	case describe(e) == "":
+	case tell.Step(e) == "":
 		return ""
 	}
-	return "    " + strings.ReplaceAll(strings.TrimSpace(describe(e)), "\n", "\n    ")
+	return "    " + strings.ReplaceAll(strings.TrimSpace(tell.Step(e)), "\n", "\n    ")
 }
 
 func sessionLine(s store.Session) string {
-	return fmt.Sprintf("%s  %s  %-8s  %s", s.ID, s.Updated.Format("2006-01-02 15:04"), english.Plural(s.Turns, "turn", ""), gist(s.Title))
+	return fmt.Sprintf("%s  %s  %-8s  %s", s.ID, s.Updated.Format("2006-01-02 15:04"), english.Plural(s.Turns, "turn", ""), tell.Gist(s.Title))
 }
 
 func listSessions(cmd *cobra.Command, a *agent, _ []string) error {
@@ -72,7 +73,7 @@ func searchSessions(cmd *cobra.Command, a *agent, args []string) error {
 	sessions, err := a.parts.Store.Search(cmd.Context(), strings.Join(args, " "))
 	for _, s := range sessions {
 		if printResult(cmd.OutOrStdout(), sessionLine(s)); s.Match != "" {
-			printResult(cmd.OutOrStdout(), "    "+gist(s.Match))
+			printResult(cmd.OutOrStdout(), "    "+tell.Gist(s.Match))
 		}
 	}
 	return err

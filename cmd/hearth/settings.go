@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -15,6 +16,8 @@ import (
 	"hearth/inference/voice"
 	"hearth/internal/roster"
 	"hearth/internal/store"
+	"hearth/internal/tell"
+	"hearth/tools/system"
 	"hearth/web"
 )
 
@@ -29,7 +32,7 @@ func (o *options) recall(cmd *cobra.Command) error {
 		return err
 	}
 	if _, err := os.Stat(saved.Workspace); err != nil && saved.Workspace != "" && o.workspace == "" {
-		cmd.PrintErrf("The workspace %s is gone, so the default one is used.\n", printable(saved.Workspace))
+		cmd.PrintErrf("The workspace %s is gone, so the default one is used.\n", tell.Printable(saved.Workspace))
 		saved.Workspace = ""
 	}
 	if o.model == "" && o.baseURL == "" {
@@ -46,6 +49,10 @@ func (o *options) recall(cmd *cobra.Command) error {
 func (o *options) pageConfig(a *agent, models *roster.Roster, token string, notices io.Writer) web.Config {
 	return web.Config{
 		Agent: a.Agent, Models: models, Token: token, Turn: o.turn(), ReviewPlan: o.review,
+		Home: o.home, Notify: func(text string) {
+			fmt.Fprintln(notices, tell.Printable(text))
+			_ = system.Notify(context.Background(), text) // with no desktop, the line above serves
+		},
 		Embedder: a.embedder, Voice: voice.Voice{Models: o.models, Endpoint: os.Getenv("HF_ENDPOINT")},
 		Settings: store.Settings{Workspace: o.workspace, SearchURL: o.searchURL, Offline: o.offline, Steps: o.steps, Calls: o.calls, Window: uint32(o.window)},
 		Machine: sync.OnceValue(func() string {

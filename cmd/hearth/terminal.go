@@ -5,7 +5,8 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
+
+	"hearth/internal/tell"
 
 	"golang.org/x/term"
 )
@@ -15,20 +16,10 @@ func isTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// printable removes the characters by which text could steer a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, text)
-}
-
 // printResult writes a command's result, unchanged unless w is a terminal.
 func printResult(w io.Writer, text string) {
 	if isTerminal(w) {
-		text = printable(text)
+		text = tell.Printable(text)
 	}
 	fmt.Fprintln(w, strings.TrimSuffix(text, "\n"))
 }

@@ -18,11 +18,20 @@ import (
 // ErrPrivate is wrapped by the error for an address that is not on the internet.
 var ErrPrivate = errors.New("it is on this computer or its private network")
 
-// NewClient returns a client that connects only to public addresses, and to
-// those of allowed, each HOST:PORT. The address is checked as it is dialled, so
-// a redirect or a name that changes its address gains nothing. No proxy is used,
-// since it would hide the address.
+// Dial opens a connection.
+type Dial func(ctx context.Context, network, address string) (net.Conn, error)
+
+// NewClient returns a client that connects as [NewDial] does. No proxy is used, since it would hide the address.
 func NewClient(allowed []string) (*http.Client, error) {
+	dial, err := NewDial(allowed)
+	return &http.Client{Transport: Recorded(&http.Transport{
+		DialContext: dial, ForceAttemptHTTP2: true, IdleConnTimeout: 30 * time.Second, MaxResponseHeaderBytes: 256 << 10,
+	})}, err
+}
+
+// NewDial connects only to public addresses, and to those of allowed, each HOST:PORT. The
+// address is checked as it is dialled, so a redirect or a name that changes its address gains nothing.
+func NewDial(allowed []string) (Dial, error) {
 	for _, address := range allowed {
 		if host, port, err := net.SplitHostPort(address); err != nil || host == "" || port == "" || strings.Contains(address, "/") {
 			return nil, fmt.Errorf("%q is no HOST:PORT; write it like nas.local:8080", address)
@@ -31,7 +40,7 @@ func NewClient(allowed []string) (*http.Client, error) {
 	isAllowed := func(address string) bool {
 		return slices.ContainsFunc(allowed, func(a string) bool { return strings.EqualFold(a, address) })
 	}
-	dial := func(ctx context.Context, network, named string) (net.Conn, error) {
+	return func(ctx context.Context, network, named string) (net.Conn, error) {
 		dialer := net.Dialer{Timeout: 10 * time.Second, Control: func(_, address string, _ syscall.RawConn) error {
 			if to, err := netip.ParseAddrPort(address); err == nil && Public(to.Addr()) || isAllowed(named) || isAllowed(address) {
 				return nil
@@ -39,10 +48,7 @@ func NewClient(allowed []string) (*http.Client, error) {
 			return fmt.Errorf("%w; the user can open it with --allow-host %s", ErrPrivate, named)
 		}}
 		return dialer.DialContext(ctx, network, named)
-	}
-	return &http.Client{Transport: Recorded(&http.Transport{
-		DialContext: dial, ForceAttemptHTTP2: true, IdleConnTimeout: 30 * time.Second, MaxResponseHeaderBytes: 256 << 10,
-	})}, nil
+	}, nil
 }
 
 var (

@@ -26,8 +26,8 @@ const (
 	maxTools = 3
 )
 
-// Match returns the one skill and the few tools that a request seems to call for.
-func (s *Set) Match(ctx context.Context, l Loaded, text string) (chosen *skill.Skill, found []tools.Tool) {
+// Match returns the one skill and the few tools that a request seems to call for. The user's own come before those of box.
+func (s *Set) Match(ctx context.Context, l Loaded, box []tools.Tool, text string) (chosen *skill.Skill, found []tools.Tool) {
 	skills := slices.DeleteFunc(slices.Clone(l.Skills), func(s skill.Skill) bool { return s.Manual })
 	var names, texts []string
 	add := func(name, doc string) {
@@ -39,11 +39,12 @@ func (s *Set) Match(ctx context.Context, l Loaded, text string) (chosen *skill.S
 	for _, tool := range l.Own {
 		add(tool.Name(), tool.Doc())
 	}
-	if len(texts) == 0 || request.SmallTalk(text) {
+	if request.SmallTalk(text) {
 		return nil, nil
 	}
 	text = fmt.Sprintf("%.600s", text)
-	scores, order, asked := s.meanings.similarities(ctx, text, texts), make([]int, len(texts)), request.Telling(text)
+	typical, _ := examples()
+	scores, order, asked := s.meanings.similarities(ctx, text, slices.Concat(texts, typical)), make([]int, len(texts)), request.Telling(text)
 	for i := range texts {
 		terms := request.Telling(texts[i])
 		shared := len(slices.DeleteFunc(slices.Clone(asked), func(term string) bool { return !slices.Contains(terms, term) }))
@@ -58,12 +59,14 @@ func (s *Set) Match(ctx context.Context, l Loaded, text string) (chosen *skill.S
 	for _, i := range order {
 		switch {
 		case scores[i] < max(alike, scores[order[0]]-near):
-			return chosen, found
 		case i < len(skills) && chosen == nil:
 			chosen = &skills[i]
 		case i >= len(skills) && len(found) < maxTools:
 			found = append(found, l.Own[i-len(skills)])
 		}
+	}
+	if found == nil && chosen == nil {
+		found = ownTools(box, text, s.config.Code.Workspace.Files(ctx), scores[len(texts):])
 	}
 	return chosen, found
 }

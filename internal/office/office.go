@@ -1,4 +1,4 @@
-// Package office opens the zip archive of a DOCX, XLSX or PPTX file, within limits.
+// Package office opens the zip archive of a DOCX, XLSX or PPTX file, within limits, and writes DOCX.
 package office
 
 import (

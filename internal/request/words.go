@@ -61,9 +61,13 @@ func pattern(text string) func() *regexp.Regexp {
 		return regexp.MustCompile(placeholder.ReplaceAllStringFunc(text, func(kind string) string {
 			list := phrases(strings.Trim(kind, "<>"))
 			for i, phrase := range list {
-				if list[i] = strings.TrimSpace(spaced(phrase)); strings.HasSuffix(phrase, "*") {
-					list[i] += `\S*`
+				words := strings.Fields(phrase)
+				for j, word := range words {
+					if words[j] = strings.TrimSpace(spaced(word)); strings.HasSuffix(word, "*") {
+						words[j] += `\S*`
+					}
 				}
+				list[i] = strings.Join(words, " ")
 			}
 			return "(?:" + strings.Join(list, "|") + ")"
 		}))

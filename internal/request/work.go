@@ -51,6 +51,9 @@ var (
 // In reports whether text speaks of the work.
 func (w Work) In(text string) bool { return w().MatchString(unconfused(spaced(text))) }
 
+// For returns the work that a tool on demand does.
+func For(tool string) Work { return pattern(" <" + tool + "> ") }
+
 // Holds reports whether text has the words of phrase in a row, whatever their case and accents.
 func Holds(text, phrase string) bool {
 	return spaced(phrase) != "  " && strings.Contains(spaced(text), spaced(phrase))

@@ -5,16 +5,19 @@ import (
 	"strings"
 )
 
-// ends keeps the start and the end of what is written to it.
-type ends struct {
+// Output keeps the start and the end of what is written to it.
+type Output struct {
 	head, tail []byte
 	total      int
 	overflow   func()
 }
 
+// NewOutput returns an Output that calls overflow once it has been given more than a job may print.
+func NewOutput(overflow func()) *Output { return &Output{overflow: overflow} }
+
 const keptBytes = 32 << 10 // of each end
 
-func (e *ends) Write(p []byte) (int, error) {
+func (e *Output) Write(p []byte) (int, error) {
 	if e.total += len(p); e.total > maxOutput {
 		e.overflow()
 	}
@@ -24,7 +27,7 @@ func (e *ends) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (e *ends) String() string {
+func (e *Output) String() string {
 	var gap string
 	if left := e.total - len(e.head) - len(e.tail); left > 0 {
 		gap = fmt.Sprintf("\n[%d bytes are left out here.]\n", left)

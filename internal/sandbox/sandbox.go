@@ -89,7 +89,7 @@ func run(parent context.Context, s spec) (Exit, error) {
 	defer stop(nil)
 	defer time.AfterFunc(s.Limit, func() { stop(ErrTime) }).Stop()
 	go watch(ctx, cmd.Process.Pid, stop)
-	out, drained := &ends{overflow: func() { stop(ErrOutput) }}, make(chan struct{})
+	out, drained := NewOutput(func() { stop(ErrOutput) }), make(chan struct{})
 	go func() {
 		defer close(drained)
 		_, _ = io.Copy(out, printed) // it ends with the last process, or with the deadline below

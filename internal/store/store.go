@@ -41,6 +41,9 @@ var migrations = []string{
 	CREATE TABLE fixes (workspace TEXT NOT NULL, call TEXT NOT NULL, fix TEXT NOT NULL, PRIMARY KEY (workspace, call)) STRICT`,
 	`CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 	CREATE TABLE requests (time INTEGER NOT NULL, method TEXT NOT NULL, host TEXT NOT NULL, detail TEXT NOT NULL) STRICT`,
+	`CREATE TABLE schedules (id INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL) STRICT;
+	CREATE TABLE todos (id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL, done INTEGER NOT NULL) STRICT;
+	CREATE TABLE notes (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, text TEXT NOT NULL, time INTEGER NOT NULL) STRICT`,
 }
 
 // Store is an open database. Several goroutines and processes may share one file.

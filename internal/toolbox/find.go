@@ -18,7 +18,7 @@ type findArgs struct {
 
 // finder returns find_tools, which describes on demand the tools that the standing prompt leaves out.
 func finder(all []tools.Tool) tools.Tool {
-	const most, topicBytes = 4, 80
+	const most, topicBytes = 4, 160
 	findable := func() (found []tools.Tool, topics []string) {
 		for _, tool := range all {
 			if tool.Topic() != "" && tool.Doc() != "" {
@@ -46,7 +46,7 @@ func finder(all []tools.Tool) tools.Tool {
 		result.Text, result.Tools = Introduce(best)
 		return result
 	}
-	return tools.New(finderName, "", func(_ context.Context, args findArgs) (tools.Action, error) {
+	return tools.New(finderName, "Get more tools, by topic.", func(_ context.Context, args findArgs) (tools.Action, error) {
 		return tools.Action{Summary: "Look for more tools", Run: func(context.Context, int) (tools.Result, error) { return find(args.Query), nil }}, nil
 	}).WithDoc(func() string {
 		_, topics := findable()

@@ -1,4 +1,4 @@
-// Package code is the pack that runs Python and shell commands in the sandbox.
+// Package code is the pack that runs Python, shell commands and git in the sandbox, or a command in a container.
 package code
 
 import (
@@ -28,12 +28,16 @@ type Config struct {
 	Limit time.Duration
 }
 
-// Pack returns python_exec and shell_run.
+// Pack returns the tools.
 func Pack(config Config) []tools.Tool {
-	p := newPack(config)
+	p, background := newPack(config), &jobs{}
+	background.pack = p
 	return []tools.Tool{
-		tools.New("python_exec", "", p.script).WithDoc(p.scriptDoc),
-		tools.New("shell_run", "", p.shell).WithDoc(shellDoc),
+		tools.New("python_exec", "Run Python offline and get what it prints.", p.script).WithDoc(p.scriptDoc),
+		tools.New("shell_run", "Run a simple command such as grep, wc or cp.", p.shell).Where(hasShell),
+		tools.New("git", "Show the git repository's status, changes or history, or commit all changes.", p.git).OnDemand("git").OneOf("action", "status", "diff", "log", "commit"),
+		tools.New("background_job", "Run a long command in the background.", background.prepare).OnDemand("system").OneOf("action", "start", "status", "stop", "collect").WithClose(background.close),
+		tools.New("docker_run", "Run a command in a Docker container, on the workspace, offline.", p.docker).OnDemand("system"),
 	}
 }
 
@@ -80,6 +84,10 @@ func (p *pack) run(ctx context.Context, budget int, prepare func(temp string) (s
 	if err != nil {
 		return tools.Result{}, err
 	}
+	return p.report(exit, budget), nil
+}
+
+func (p *pack) report(exit sandbox.Exit, budget int) tools.Result {
 	fault, problem := p.judge(exit)
 	text := shorten(strings.TrimRight(exit.Output, " \r\n"), budget-2*tools.NoteBytes-len(problem))
 	if fault != "" {
@@ -87,7 +95,7 @@ func (p *pack) run(ctx context.Context, budget int, prepare func(temp string) (s
 	} else if text == "" {
 		text = "[It ran and printed nothing.]"
 	}
-	return tools.Result{Text: text, Fault: fault, Labels: tools.FromFiles}, nil
+	return tools.Result{Text: text, Fault: fault, Labels: tools.FromFiles}
 }
 
 // The statuses by which runner.py tells the kind of an exception.

@@ -26,13 +26,10 @@ type Config struct {
 
 // Pack returns read_diary, which is offered only if there is a diary.
 func Pack(c Config) []tools.Tool {
-	return []tools.Tool{tools.New("read_diary", "", c.read).OnDemand("diary").WithDoc(func() string {
+	return []tools.Tool{tools.New("read_diary", "Read the user's diary: a day, the days that match words, or the latest.", c.read).OnDemand("diary").Where(func() bool {
 		found := false
 		c.eachFile(context.Background(), func(*workspace.Workspace, string) { found = true })
-		if !found {
-			return ""
-		}
-		return "Read the user's diary: a day, the days that match words, or the latest."
+		return found
 	})}
 }
 

@@ -37,7 +37,7 @@ var packed = []string{".pdf", ".docx", ".xlsx", ".pptx", ".doc", ".xls", ".png",
 func (p pack) rewriting(ctx context.Context, verb string, target workspace.Path, proposed string, change rewrite) (tools.Action, error) {
 	if extension := strings.ToLower(path.Ext(string(target))); slices.Contains(packed, extension) {
 		return tools.Action{}, tools.Errorf(tools.BadArguments,
-			"a %s file is not plain text, and would be ruined; write a .txt, .md or .csv file, or make an .xlsx with query_table's save", extension)
+			"a %s file is not plain text, and would be ruined; write a .txt, .md, .csv or new .docx file, or make an .xlsx with query_table's save", extension)
 	}
 	action := tools.Action{
 		Summary: verb + " " + string(target),

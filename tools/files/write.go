@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"hearth/internal/office"
 	"hearth/internal/plain"
+	"hearth/internal/workspace"
 	"hearth/tools"
 )
 
@@ -18,6 +20,16 @@ type writeArgs struct {
 
 func (p pack) write(ctx context.Context, args writeArgs) (tools.Action, error) {
 	path := p.ws.Resolve(args.Path)
+	if strings.HasSuffix(strings.ToLower(args.Path), ".docx") && !args.Append && p.ws.Missing(ctx, path) {
+		return tools.Action{Summary: "Write " + string(path), Preview: &tools.Display{Text: args.Content}, Effects: tools.Effects{Writes: []workspace.Path{path}},
+			Run: func(ctx context.Context, _ int) (tools.Result, error) {
+				data, err := office.Word(plain.Lines(args.Content))
+				if err != nil {
+					return tools.Result{}, err
+				}
+				return tools.Result{Text: fmt.Sprintf("Wrote the Word document %s.", path)}, p.ws.Write(ctx, path, data)
+			}}, nil
+	}
 	if !args.Append {
 		return p.rewriting(ctx, "Write", path, args.Content, func(textFile) ([]byte, string, error) {
 			return []byte(args.Content), fmt.Sprintf("Wrote %d bytes to %s.", len(args.Content), path), nil

@@ -27,7 +27,7 @@ type Config struct {
 	SearXNG string
 }
 
-// Pack returns web_search and visit_url.
+// Pack returns the tools.
 func Pack(config Config) ([]tools.Tool, error) {
 	client, err := egress.NewClient(config.Allowed)
 	if err != nil {
@@ -45,6 +45,7 @@ func Pack(config Config) ([]tools.Tool, error) {
 	return []tools.Tool{
 		tools.New("web_search", "Search the web.", searcher{engine, time.Second}.search),
 		tools.New("visit_url", "Read a web page or online PDF.", visitor{client, config.Documents}.visit),
+		tools.New("http_request", "Send an HTTP request to an API.", requester{*client, config.Allowed}.prepare).OnDemand("browser").OneOf("method", "GET", "POST", "PUT", "PATCH", "DELETE"),
 	}, nil
 }
 

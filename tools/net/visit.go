@@ -85,6 +85,9 @@ func (v visitor) read(ctx context.Context, address string) (text, note string, e
 	if more {
 		note = fmt.Sprintf("\n[Only the first %d MB of the page was read.]", maxPageBytes>>20)
 	}
+	if items, ok := document.Feed(data); ok {
+		return items, note, nil
+	}
 	if text, err = plain.DecodePage(data, declared); err == nil && strings.Contains(cmp.Or(declared, sniffed), "html") {
 		text, err = document.MainText(text, response.Request.URL)
 	}

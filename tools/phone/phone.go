@@ -17,11 +17,9 @@ import (
 
 // Pack returns phone_control, which is offered only if adb is installed. Screenshots are saved in ws.
 func Pack(ws *workspace.Workspace) []tools.Tool {
-	return []tools.Tool{tools.New("phone_control", "", pack{ws}.control).OnDemand("Android phone").WithDoc(func() string {
-		if _, err := exec.LookPath("adb"); err != nil {
-			return ""
-		}
-		return "Work the user's Android phone."
+	return []tools.Tool{tools.New("phone_control", "Work the user's Android phone.", pack{ws}.control).OnDemand("Android phone").Where(func() bool {
+		_, err := exec.LookPath("adb")
+		return err == nil
 	})}
 }
 

@@ -27,6 +27,8 @@ type database struct {
 	pool   *sql.DB
 	conn   *sql.Conn
 	tables []named
+	// own describes the tables that the database came with.
+	own []string
 }
 
 // named is a table with the names by which SQL knows it.
@@ -35,9 +37,10 @@ type named struct {
 	names []string
 }
 
-func openDatabase(ctx context.Context) (*database, error) {
+// openDatabase opens the file at a URL path, or with "" an empty database.
+func openDatabase(ctx context.Context, file string) (*database, error) {
 	// Without _dqs=0, SUM("amout") takes the misspelt column for a string, and gives 0.
-	pool, err := sql.Open("sqlite", "file:?_dqs=0&_pragma=journal_mode(OFF)&_pragma=max_page_count(250000)")
+	pool, err := sql.Open("sqlite", "file:"+file+"?_dqs=0&_pragma=journal_mode(OFF)&_pragma=max_page_count(250000)")
 	if err != nil {
 		return nil, err
 	}

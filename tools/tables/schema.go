@@ -39,7 +39,7 @@ func (db *database) unknown(err error) *tools.Unknown {
 }
 
 func (db *database) describe() string {
-	var tables []string
+	tables := slices.Clone(db.own)
 	for _, t := range db.tables {
 		tables = append(tables, t.describe())
 	}

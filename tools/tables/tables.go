@@ -20,10 +20,12 @@ import (
 
 const patience = 2 * time.Minute
 
-// Pack returns query_table, working in ws.
+// Pack returns query_table and query_database, working in ws.
 func Pack(ws *workspace.Workspace) []tools.Tool {
-	return []tools.Tool{tools.New("query_table",
-		"SQLite SELECT on a CSV or Excel file, as table t. Use for every sum, count or lookup. with: more files; save: result file.", pack{ws}.query)}
+	return []tools.Tool{
+		tools.New("query_table", "SQLite SELECT on a CSV or Excel file, as table t. Use for every sum, count or lookup. with: more files; save: result file.", pack{ws}.query),
+		tools.New("query_database", "Run a SELECT on an SQLite database file.", pack{ws}.queryDatabase).OnDemand("data"),
+	}
 }
 
 type pack struct{ ws *workspace.Workspace }
@@ -97,7 +99,7 @@ func stem(p workspace.Path) string {
 }
 
 func (p pack) run(ctx context.Context, args queryArgs, paths []workspace.Path, target workspace.Path, budget int) (tools.Result, error) {
-	db, err := openDatabase(ctx)
+	db, err := openDatabase(ctx, "")
 	if err != nil {
 		return tools.Result{}, err
 	}

@@ -62,7 +62,7 @@ func (j *job) deliver(ctx context.Context, sources []source) (inference.Reply, e
 		}
 		return reply, err
 	}
-	if !plainText(j.output) {
+	if !writable(j.output) {
 		return j.decline(ctx)
 	}
 	compose := j.compose
@@ -81,7 +81,7 @@ func (j *job) present(ctx context.Context, text string) (inference.Reply, error)
 	if j.output == "" {
 		return inference.Reply{Text: text}, nil
 	}
-	if !plainText(j.output) {
+	if !writable(j.output) {
 		return j.decline(ctx)
 	}
 	return j.write(ctx, writeArgs{Path: j.output, Content: text + "\n"})

@@ -39,7 +39,7 @@ type Config struct {
 	Log *store.Log
 	// Rules are the workspace's own, and those of a skill.
 	Rules string
-	// Tools are those of the user's own that match the request.
+	// Tools are those that were offered for the request.
 	Tools []inference.Tool
 	Seed  *int64
 }

@@ -94,3 +94,6 @@ func all(paths []string, extensions ...string) bool {
 var textFiles = []string{".txt", ".md", ".log", ".json"}
 
 func plainText(name string) bool { return !all([]string{name}, ".pdf", ".docx", ".xlsx", ".pptx") }
+
+// writable reports whether write_file can make a new file of that name.
+func writable(name string) bool { return plainText(name) || all([]string{name}, ".docx") }

@@ -7,6 +7,7 @@ import { takeFiles } from "./attach.js";
 import { Composer } from "./composer.js";
 import { Conversation } from "./conversation.js";
 import { find, say } from "./dom.js";
+import { showErrands } from "./errands.js";
 import { showHistory } from "./history.js";
 import { Models } from "./models.js";
 import { notify } from "./notices.js";
@@ -108,7 +109,8 @@ async function redo(prompt, text) {
  * @param {Frame} frame
  * @returns {void}
  */
-function receive({ hello, models: roster, chat }) {
+function receive({ hello, models: roster, chat, errands }) {
+  if (errands) showErrands(errands.filter((errand) => errand.session !== session));
   if (hello) {
     const parts = new URLSearchParams(location.hash.slice(1));
     parts.set("chat", (session = hello.session));

@@ -10,7 +10,8 @@
  *   | {do: "cancel_switch"}} Command
  */
 
-/** @typedef {{hello?: Hello, models?: Roster, chat?: News, receipt?: Receipt}} Frame */
+/** @typedef {{hello?: Hello, models?: Roster, chat?: News, receipt?: Receipt, errands?: Tiding[]}} Frame */
+/** @typedef {{session: string, text: string, waiting: boolean}} Tiding */
 /** @typedef {{session: string, workspace: string, sandbox: string, way: Way, problem?: string}} Hello */
 /** @typedef {{id: number, problem?: string}} Receipt */
 

@@ -1,0 +1,18 @@
+// Word of the jobs that a schedule or a messenger started: those that wait for an answer, and those that have ended.
+
+/** @import {Tiding} from "./protocol.js" */
+import { address } from "./address.js";
+import { find, link, make } from "./dom.js";
+import { showHistory } from "./history.js";
+import { words } from "./words/chat.js";
+
+/**
+ * @param {Tiding[]} tidings
+ * @returns {void}
+ */
+export function showErrands(tidings) {
+  const notice = (/** @type {Tiding} */ { session, text, waiting }) =>
+    make("div", `notice ${waiting ? "warning" : "note"}`, make("p", "", `${waiting ? words.errandWaits : words.errandEnded} ${text}`), link("", words.openErrand, address({ chat: session })));
+  find("errands", HTMLElement).replaceChildren(...tidings.map(notice));
+  if (tidings.length) showHistory();
+}
