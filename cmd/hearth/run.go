@@ -14,6 +14,7 @@ import (
 	"hearth/inference"
 	"hearth/internal/event"
 	"hearth/internal/roster"
+	"hearth/internal/schedule"
 )
 
 func runCommand(o *options) *cobra.Command {
@@ -108,7 +109,8 @@ func (o *options) runTurn(ctx context.Context, turn brain.Turn, input piped, not
 	})
 }
 
-// summoning gives use a turn with a model. For a slash command, which may need none, or no prompt yet, that is fetched only when it is asked for.
+// summoning gives use a turn with a model. For a command or a schedule, which may need none, or no prompt yet,
+// that is fetched only when it is asked for.
 func (o *options) summoning(ctx context.Context, notices io.Writer, turn brain.Turn, use func(brain.Turn) error) error {
 	models, err := o.openRoster(notices, true)
 	if err != nil {
@@ -124,7 +126,7 @@ func (o *options) summoning(ctx context.Context, notices io.Writer, turn brain.T
 		}
 		return model, model.Info(), nil
 	}
-	if turn.Prompt == "" || turn.Prompt[0] == '/' {
+	if turn.Prompt == "" || turn.Prompt[0] == '/' || schedule.Meant(turn.Prompt) {
 		turn.Summon = summon
 	} else if turn.Model, turn.Info, err = summon(ctx); err != nil {
 		return err

@@ -48,6 +48,11 @@ func KindOf(text string) (kind Kind) {
 	return kind
 }
 
+// Asks reports whether text is worded as a question, and not as an order to look or to change.
+func Asks(text string) bool {
+	return KindOf(text) == Question && (strings.ContainsAny(text, "?？") || questionWords().MatchString(spaced(text)))
+}
+
 // KindsOf returns, for each file that text names, the kind of the clause that
 // names it. A clause of no known kind goes on from the one before.
 func KindsOf(text string, named []Mention) []Kind {

@@ -55,11 +55,10 @@ func Meant(text string) bool {
 	var opening said
 	rest := opening.take(norm.NFC.String(text))
 	if s, job := read(text); opening.reminds {
-		return s.timed() && job != "" && request.KindOf(job) != request.Question
+		return s.timed() && job != "" && !request.Asks(job)
 	}
 	timed := opening.repeats && (opening.clock || opening.span > 0) || opening.cron != "" || opening.folder != ""
-	kind := request.KindOf(rest)
-	return timed && kind != request.Question && (kind != request.Unknown || strings.HasPrefix(rest, "/") || !firstPerson.MatchString(rest))
+	return timed && !request.Asks(rest) && !firstPerson.MatchString(rest)
 }
 
 var (

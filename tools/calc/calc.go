@@ -48,7 +48,8 @@ func calculate(args calculateArgs) (string, error) {
 	const longest = 1000
 	written := strings.Trim(args.Expression, " =?")
 	expression := strings.ToUpper(signs.Replace(written))
-	if len(expression) > longest || !arithmetic.MatchString(function.ReplaceAllString(expression, "(")) || unclear.MatchString(function.ReplaceAllString(expression, "+(")) {
+	if len(expression) > longest || strings.Count(expression, "(") != strings.Count(expression, ")") ||
+		!arithmetic.MatchString(function.ReplaceAllString(expression, "(")) || unclear.MatchString(function.ReplaceAllString(expression, "+(")) {
 		return "", tools.Errorf(tools.BadArguments,
 			"write numbers like 1234.5, with + - * / ^ and brackets, or SQRT, ROUND, MOD, MIN, MAX, LN, PMT. %% is per cent. Write -(2^2) or (-2)^2")
 	}

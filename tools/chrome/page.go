@@ -146,11 +146,14 @@ func (t *tab) act(ctx context.Context, target string, types bool, text string) e
 	if types {
 		script = `(e => { e.focus(); if (!e.options) return document.execCommand("selectAll"), void document.execCommand("insertText", false, ` + string(quoted) + `);
 			const i = [...e.options].findIndex(o => o.text.trim().toLowerCase() === ` + string(quoted) + `.toLowerCase());
-			if (i < 0) throw "the choices are " + [...e.options].map(o => o.text).join(", ");
+			if (i < 0) return "the choices are " + [...e.options].map(o => o.text).join(", ");
 			e.selectedIndex = i; e.dispatchEvent(new Event("change", {bubbles: true})) })`
 	}
-	if _, err := chromedp.Run(ctx, chromedp.Evaluate[bool](script+"("+control+"), true")); err != nil {
+	switch refusal, err := chromedp.Run(ctx, chromedp.Evaluate[string](script+"("+control+`) ?? ""`)); {
+	case err != nil:
 		return tools.Errorf(tools.BadArguments, "that did not work (%w); read the page again", err)
+	case refusal != "":
+		return tools.Errorf(tools.BadArguments, "%s", refusal)
 	}
 	return t.settle(ctx)
 }

@@ -42,7 +42,7 @@ func TestMoveAndDeleteLoseNothingUnasked(t *testing.T) {
 	h.Want(h.Call("move_file", "path", "a.txt", "to", "2025"), "", "2025/a.txt")
 	h.Want(h.Call("move_file", "path", "repo", "to", "other"), tools.Denied, "protected")
 	h.Want(h.Call("delete_file", "path", "2025"), tools.Other, "not empty")
-	h.Want(h.Call("write_file", "path", "a.docx", "content", "x"), tools.BadArguments)
+	h.Want(h.Call("write_file", "path", "a.pdf", "content", "x"), tools.BadArguments)
 	h.Want(h.Call("delete_file", "path", "b.txt"), "")
 	if h.File("2025/a.txt") != "a" || h.File("b.txt") != "" || h.File("repo/.git/config") != "c" {
 		t.Error("the files are not where they should be")

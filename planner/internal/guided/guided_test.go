@@ -81,7 +81,7 @@ func TestJobs(t *testing.T) {
 		"weigh":            {"which order in post is dearest?", replies{"A: 2021 + 7", "B: 2022"}, done, "A: 2028\n", "", ""},
 		"made-up price":    {"which order in post is cheapest?", replies{"A: 3000"}, incomplete, "could not tell the price", "", ""},
 		"empty text":       {"a poem in out.txt", replies{"\n"}, incomplete, "did not write", "out.txt", ""},
-		"not text":         {"a poem in out.docx", nil, incomplete, "I did nothing", "out.docx", ""},
+		"not text":         {"a poem in out.pdf", nil, incomplete, "I did nothing", "out.pdf", ""},
 		"denied":           {"a poem in ../out.txt", replies{"Rain"}, incomplete, "outside the workspace", "../out.txt", ""},
 		"each":             {"list every order under post in out.txt, except paid ones", replies{"No", "K-7", "Yes"}, done, "Saved", "out.txt", "K-7\n"},
 		"compare":          {"compare old notes.txt with notes.txt", nil, done, "old notes.txt: Rent: 1100\nnotes.txt: Rent: 1200", "", ""},
