@@ -21,6 +21,7 @@ var errReported = errors.New("reported")
 
 func main() {
 	sandbox.Serve()
+	cobra.MousetrapHelpText = "" // or a double click on Windows would only print advice
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends Hearth at once
 	switch err := rootCommand().ExecuteContext(ctx); {
@@ -40,6 +41,7 @@ func rootCommand() *cobra.Command {
 	root := serveCommand(o)
 	root.Use, root.Short = "hearth", "An agent that works on your files, on your own computer"
 	root.Long = root.Short + ".\nWith no command, Hearth serves its page."
+	root.Version = describeVersion()
 	root.Args = nil // so that a mistyped command is answered with the nearest one
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

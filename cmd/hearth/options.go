@@ -53,7 +53,7 @@ func (o *options) declare(root *cobra.Command) {
 	flags.StringVar(&o.workspace, "workspace", "", "the `folder` to work in (default: workspace in HEARTH_HOME)")
 	flags.StringVar(&o.model, "model", "", "an `id` from \"hearth models\", or a GGUF file (default: the best that fits)")
 	flags.IntVar(&o.window, "ctx", 0, "the model's window in `tokens` (default: 8192)")
-	flags.StringVar(&o.baseURL, "base-url", "", "the `URL` of an OpenAI-compatible server to use in place of the engine")
+	flags.StringVar(&o.baseURL, "base-url", "", "the `URL` of an OpenAI-compatible server to use in place of the engine; several, with commas, are a pool")
 	flags.StringVar(&o.provider, "provider", "", "a `server` from \"hearth providers\" to use in place of the engine")
 	flags.StringSliceVar(&o.allowedHosts, "allow-host", nil, "a private `HOST:PORT` that visit_url may reach; may be repeated")
 	flags.StringVar(&o.searchURL, "search-url", "", "the `URL` of a SearXNG server to search with (default: DuckDuckGo)")

@@ -27,6 +27,9 @@ func showSteps(out, steps io.Writer) func(event.Event) {
 			streamed += e.Text
 			return
 		case live && e.Type == event.Reply && e.Text != "":
+			if !strings.HasPrefix(e.Text, strings.TrimSpace(streamed)) { // another server has written it anew
+				fmt.Fprintln(out)
+			}
 			printResult(out, strings.TrimPrefix(e.Text, streamed)) // the program may have added a note
 		case streamed != "":
 			fmt.Fprintln(out)

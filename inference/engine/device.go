@@ -25,13 +25,18 @@ func threads() int {
 	return allowed
 }
 
-// kernelFolders returns dir, if it exists, and the folders in it.
-func kernelFolders(dir string) []string {
+// kernelFolders returns those that may hold a backend: the one beside a packaged
+// program, which has the CPU's, and then dir and the folders in it.
+func kernelFolders(program, dir string) (folders []string) {
+	packaged := filepath.Join(filepath.Dir(program), "kernels")
+	if _, err := os.Stat(packaged); err == nil {
+		folders = append(folders, packaged)
+	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return nil
+		return folders
 	}
-	folders := []string{dir}
+	folders = append(folders, dir)
 	for _, entry := range entries {
 		if entry.IsDir() {
 			folders = append(folders, filepath.Join(dir, entry.Name()))
@@ -59,7 +64,7 @@ func device(options decode.Options, layers int, found decode.Hardware) (where, w
 		where = gpu + "; the rest on " + where
 	}
 	if scalar {
-		warning = "This build uses no vector instructions and is about ten times slower than it could be; start Hearth with run.sh or run.bat."
+		warning = "This build uses no vector instructions and is about ten times slower than it could be; start Hearth with run.sh or run.bat, or keep a package's kernels folder beside the program."
 	}
 	return where, warning
 }

@@ -90,7 +90,7 @@ func (e *Engine) tryStart(ctx context.Context) (err error) {
 
 // probe starts a child, and returns it with what it finds.
 func (c Config) probe(ctx context.Context) (*process, decode.Hardware, error) {
-	folders := kernelFolders(c.Kernels)
+	folders := kernelFolders(c.Command[0], c.Kernels)
 	child, err := spawn(c.Command, folders)
 	if err != nil {
 		return nil, decode.Hardware{}, err

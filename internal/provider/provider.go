@@ -86,7 +86,8 @@ type Model interface {
 	Info() inference.Info
 }
 
-// Connect reaches a model at the address in config, which may be a provider's name, or at that of the provider named.
+// Connect reaches a model at the address in config, which may be a provider's name or a list with commas,
+// or at that of the provider named.
 func Connect(ctx context.Context, name string, config remote.Config) (_ Model, err error) {
 	p, unknown := Named(config.BaseURL)
 	if unknown == nil {
@@ -105,7 +106,12 @@ func Connect(ctx context.Context, name string, config remote.Config) (_ Model, e
 	case p.Name == "anthropic":
 		return anthropic.New(config), nil
 	}
-	model, err := remote.Connect(ctx, config)
+	var model Model
+	if urls := strings.Split(config.BaseURL, ","); len(urls) > 1 {
+		model, err = remote.ConnectPool(ctx, urls, config)
+	} else {
+		model, err = remote.Connect(ctx, config)
+	}
 	if err != nil {
 		return nil, err
 	}
