@@ -23,7 +23,7 @@ func TestAHelperHasItsOwnContextAndTheTurnsLimits(t *testing.T) {
 		braintest.Step("visit_url", "url", away), braintest.Step("delegate", "task", "write a.txt"),
 		braintest.Step("delegate", "task", "deeper"), braintest.Step("write_file", "path", "a.txt", "content", "x"), scripted.Say("Wrote it."),
 		scripted.Say("It is written."), braintest.Step("write_file", "path", "b.txt", "content", "y"), scripted.Say("Done."))
-	wantAll(t, fmt.Sprint(h.Requests[2].Messages)+h.Told(3)+h.Told(5)+h.Told(8), "!with care", "made this address up", "only 2 deep", "It is written.")
+	wantIn(t, fmt.Sprint(h.Requests[2].Messages)+h.Told(3)+h.Told(5)+h.Told(8), "!with care", "made this address up", "only 2 deep", "It is written.")
 	helper := event.Calls(h.Events)[1].Helpers[0].Session
 	trace, _ := h.Agent.Events(t.Context(), helper)
 	listed, _ := h.Store.Sessions(t.Context())
@@ -54,10 +54,10 @@ func TestAHelpersAskReachesTheUser(t *testing.T) {
 
 func TestAnOpinionSeesTheLastAnswerAndChangesNothing(t *testing.T) {
 	h := braintest.New(t, nil)
-	wantAll(t, h.Turn("/opinion critic").Problem, "what about")
+	wantIn(t, h.Turn("/opinion critic").Problem, "what about")
 	h.Turn("name a fruit", scripted.Say("Carrot."))
 	got := h.Turn("/opinion Critic", braintest.Step("write_file", "path", "a.txt", "content", "x"), scripted.Say("That is a root."))
-	wantAll(t, h.Told(0)+h.Told(1)+got.Answer, "You are a critic", "Carrot.", "only some tools", "That is a root.")
+	wantIn(t, h.Told(0)+h.Told(1)+got.Answer, "You are a critic", "Carrot.", "only some tools", "That is a root.")
 }
 
 // worker writes the last file that its task names, and notes how requests came in batches.
@@ -112,18 +112,18 @@ func TestSwarms(t *testing.T) {
 		if got.Status != event.Done || fmt.Sprint(c.model.batches) != c.batches || got.Usage.OutputTokens < 2 {
 			t.Errorf("%q: got %+v in batches %v", order, got, c.model.batches)
 		}
-		wantAll(t, got.Answer, c.answer)
-		wantAll(t, c.model.asked[len(c.model.asked)-1], c.lastAsk)
+		wantIn(t, got.Answer, c.answer)
+		wantIn(t, c.model.asked[len(c.model.asked)-1], c.lastAsk)
 	}
 	h := braintest.New(t, nil)
-	wantAll(t, h.Turn("/swarm riot now").Problem+h.Turn("/swarm vote x99 why?").Problem, "needs a mode", "2 to 8")
+	wantIn(t, h.Turn("/swarm riot now").Problem+h.Turn("/swarm vote x99 why?").Problem, "needs a mode", "2 to 8")
 }
 
 func TestASpecWaitsRunsTicksAndResumes(t *testing.T) {
 	h := braintest.New(t, nil)
 	const dir = "specs/party-plan/"
 	h.TurnOn(inTurn("Three files.", "1. write a.txt\n2. write b.txt\n3. from a.txt and b.txt write c.txt"), "/spec a party plan")
-	wantAll(t, h.File(dir+"spec.md")+h.File(dir+"tasks.md")+h.File(dir+"checklist.md")+h.File("a.txt"), "Three files.", "- [ ] 2. write b.txt\n", "c.txt (needs 1, 2)", "- [ ] `c.txt` exists", "!made")
+	wantIn(t, h.File(dir+"spec.md")+h.File(dir+"tasks.md")+h.File(dir+"checklist.md")+h.File("a.txt"), "Three files.", "- [ ] 2. write b.txt\n", "c.txt (needs 1, 2)", "- [ ] `c.txt` exists", "!made")
 	h.Put(dir+"checklist.md", h.File(dir+"checklist.md")+"* [X] `a.txt` holds \"cake\"\r\n")
 
 	model := inTurn("I cannot.")
@@ -131,10 +131,10 @@ func TestASpecWaitsRunsTicksAndResumes(t *testing.T) {
 	if got := h.TurnOn(model, "/spec approve"); got.Status != event.Incomplete || model.batches[0] != 2 || h.File("c.txt") != "" {
 		t.Errorf("got %+v in batches %v", got, model.batches)
 	}
-	wantAll(t, h.File(dir+"tasks.md")+h.File(dir+"checklist.md"), "[x] 1.", "[ ] 2.", "[x] `a.txt` exists", "[ ] `b.txt`", "[ ] `a.txt` holds")
+	wantIn(t, h.File(dir+"tasks.md")+h.File(dir+"checklist.md"), "[x] 1.", "[ ] 2.", "[x] `a.txt` exists", "[ ] `b.txt`", "[ ] `a.txt` holds")
 
 	h.Put("a.txt", "cake")
 	h.Session = "after a restart"
 	got := h.TurnOn(inTurn("Ready."), "/spec resume")
-	wantAll(t, string(got.Status)+got.Answer+h.File("a.txt")+h.File(dir+"checklist.md"), "doneAll tasks", "Left for you", "cake#", "[x] `c.txt`", "[ ] The result")
+	wantIn(t, string(got.Status)+got.Answer+h.File("a.txt")+h.File(dir+"checklist.md"), "doneAll tasks", "Left for you", "cake#", "[x] `c.txt`", "[ ] The result")
 }

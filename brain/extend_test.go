@@ -37,15 +37,6 @@ func notices(h *braintest.Hearth) (all string) {
 	return all
 }
 
-func wantAll(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if absent, not := strings.CutPrefix(part, "!"); strings.Contains(text, absent) == not {
-			t.Errorf("want %q in:\n%s", part, text)
-		}
-	}
-}
-
 type city struct {
 	City string `json:"city"`
 }
@@ -88,12 +79,12 @@ func TestAStdioServerIsAskedForAndOutlivesItsFaults(t *testing.T) {
 	h.Want(h.Call("sky__get_forecast", "city", "hang"), tools.TimedOut)
 	h.Session = "other"
 	got := h.Turn("what is the weather forecast for Huế?", braintest.Step("sky__get_forecast", "city", "Huế"), scripted.Say("Rain."))
-	wantAll(t, h.Told(0)+h.Told(1)+notices(h), "You can now call:\nsky__get_forecast", "<data>\nRain in Huế!\n", "mcp.json: the server gone", "the server odd", "!asleep")
+	wantIn(t, h.Told(0)+h.Told(1)+notices(h), "You can now call:\nsky__get_forecast", "<data>\nRain in Huế!\n", "mcp.json: the server gone", "the server odd", "!asleep")
 	if got.Status != event.Done || len(got.Receipt.Ran) != 1 {
 		t.Errorf("got %+v", got)
 	}
 	h.Info.Guided = true
-	wantAll(t, h.Turn("weather forecast for Oslo", braintest.Step("sky__get_forecast", "city", "Oslo")).Answer, "Rain in Oslo")
+	wantIn(t, h.Turn("weather forecast for Oslo", braintest.Step("sky__get_forecast", "city", "Oslo")).Answer, "Rain in Oslo")
 	if shown := h.Requests[0].Tools; len(shown) != 1 || shown[0].Late {
 		t.Errorf("a guided model was shown %+v", shown)
 	}
@@ -157,15 +148,15 @@ func TestASkillIsFoundHeldToItsToolsAndRunsConfined(t *testing.T) {
 	h.Turn("count my flock of sheep", braintest.Step("write_file", "path", "a.txt", "content", "x"),
 		braintest.Step("run_skill_script", "skill", "tally", "file", "count.py", "args", []string{"'é\"😀"}),
 		braintest.Step("read_skill_file", "skill", "tally", "file", "../../../x"), scripted.Say("No."), scripted.Say("No."), scripted.Say("No."))
-	wantAll(t, h.Told(0)+h.Calls()+notices(h), "Run count.py.", "write_file:unlisted", "bad/SKILL.md: its name")
-	wantAll(t, h.Told(2)+h.Told(3), "'é\"😀", "not allowed", "one of its files")
+	wantIn(t, h.Told(0)+h.Calls()+notices(h), "Run count.py.", "write_file:unlisted", "bad/SKILL.md: its name")
+	wantIn(t, h.Told(2)+h.Told(3), "'é\"😀", "not allowed", "one of its files")
 	h.Turn("save x in a.txt", braintest.Step("write_file", "path", "a.txt", "content", "kept"), scripted.Say("Saved."))
-	wantAll(t, h.File("a.txt")+h.Told(0), "kept", "!skill")
+	wantIn(t, h.File("a.txt")+h.Told(0), "kept", "!skill")
 	got := h.Turn("/skill aside say hello", scripted.Say("hello"))
 	if asked := h.Requests[0].Messages; got.Answer != "hello" || len(asked) != 2 || h.Events[0].Command == "" || !strings.Contains(asked[1].Text, "say hello\n\n[Follow the skill aside:]\nWhisper.") {
 		t.Errorf("got %+v from %+v", got, asked)
 	}
-	wantAll(t, h.Turn("/skill").Answer+h.Turn("/skill nope").Problem, "/tally", "/proofread", "/meeting-notes", "/profile-table", "/reply-draft", "no skill nope")
+	wantIn(t, h.Turn("/skill").Answer+h.Turn("/skill nope").Problem, "/tally", "/proofread", "/meeting-notes", "/profile-table", "/reply-draft", "no skill nope")
 }
 
 func TestAFunctionIsCheckedApprovedAndKept(t *testing.T) {
@@ -180,7 +171,7 @@ func TestAFunctionIsCheckedApprovedAndKept(t *testing.T) {
 		h.Want(h.Call("register_tool", "code", code), tools.BadArguments, cause)
 	}
 	h.Turn("make a new tool", braintest.Step("register_tool", "code", source), braintest.Step("shout", "text", `é'")`, "times", 2), scripted.Say("Fine."))
-	wantAll(t, h.Told(2), `É'")É'")`)
+	wantIn(t, h.Told(2), `É'")É'")`)
 	atHome(h, "tools/broken.py", "x = (")
 	h.Want(h.Call("shout", "text", "a"), "", "A")
 	h.Want(h.Call("broken"), tools.UnknownTool, "broken.py")
@@ -201,13 +192,13 @@ func TestHooksVetoAndNeverWiden(t *testing.T) {
 		t.Errorf("got %+v after %q", got, h.Calls())
 	}
 	last, _ := os.ReadFile(filepath.Join(h.Home, "last.json"))
-	wantAll(t, notices(h)+string(last), "cannot be run", `hook 3 of before_tool: json: unknown field "comand"`, `"hook":"after_turn"`, `"session":"other"`)
+	wantIn(t, notices(h)+string(last), "cannot be run", `hook 3 of before_tool: json: unknown field "comand"`, `"hook":"after_turn"`, `"session":"other"`)
 }
 
 func TestAWorkspacesHooksRunOnlyAsTheyWereTrusted(t *testing.T) {
 	h := braintest.New(t, map[string]string{"hooks.json": `{"before_tool": [{"tool": "scan_folder", "command": "sh check.sh"}]}`, "check.sh": "exit 2"})
 	h.Turn("hi", scripted.Say("Hello."))
-	wantAll(t, notices(h), "until you trust them")
+	wantIn(t, notices(h), "until you trust them")
 	h.Want(h.Call("scan_folder", "path", "."), "")
 	if h.Extensions.Trust(t.Context(), "stale") == nil || h.Extensions.Trust(t.Context(), h.Extensions.Offer(t.Context()).Digest) != nil {
 		t.Fatal("trust went to the wrong digest")
@@ -219,10 +210,10 @@ func TestAWorkspacesHooksRunOnlyAsTheyWereTrusted(t *testing.T) {
 
 func TestARecipeReplaysWithNoModel(t *testing.T) {
 	h := braintest.New(t, map[string]string{"may.csv": "who,sum\nAnn,2\nBo,3\n", "june's.csv": "who,sum\nAnn,5\nBo,7\n", "odd.csv": "x\n1\n"})
-	wantAll(t, h.Turn("/recipe save x").Problem, "did not end as done")
+	wantIn(t, h.Turn("/recipe save x").Problem, "did not end as done")
 	h.Turn("save what Ann spent in may.csv as out.csv", braintest.Step("query_table", "path", "may.csv", "sql", "nonsense"),
 		braintest.Step("query_table", "path", "may.csv", "sql", "SELECT sum FROM t WHERE who = 'Ann'", "save", "out.csv"), scripted.Say("Saved."))
-	wantAll(t, h.Turn("/recipe save spent who=Ann").Answer+h.Turn("/recipe save spent").Problem, `spent input="may.csv" output="out.csv" who="Ann"`, "already")
+	wantIn(t, h.Turn("/recipe save spent who=Ann").Answer+h.Turn("/recipe save spent").Problem, `spent input="may.csv" output="out.csv" who="Ann"`, "already")
 	if got := h.Turn(`/recipe spent "input=june's.csv" output=b.csv who=Bo`); got.Status != event.Done || h.File("b.csv") != "sum\n7\n" {
 		t.Errorf("got %+v", got)
 	}
@@ -232,9 +223,9 @@ func TestARecipeReplaysWithNoModel(t *testing.T) {
 		}
 	}
 	h.Turn("/recipe spent input=odd.csv output=d.csv", braintest.Step("write_file", "path", "d.csv", "content", "none"), scripted.Say("Saved."))
-	wantAll(t, h.Told(0)+h.File("d.csv"), "no such column", "none")
+	wantIn(t, h.Told(0)+h.File("d.csv"), "no such column", "none")
 	atHome(h, "recipes/torn.json", "{\n\"request\": ,")
-	wantAll(t, h.Turn("/recipe").Answer+notices(h), "/recipe spent", "torn.json: line 2")
+	wantIn(t, h.Turn("/recipe").Answer+notices(h), "/recipe spent", "torn.json: line 2")
 }
 
 func TestARecipeLeavesJudgementToTheModel(t *testing.T) {
@@ -243,5 +234,5 @@ func TestARecipeLeavesJudgementToTheModel(t *testing.T) {
 	h.Turn("/recipe save number")
 	h.Session = "other"
 	h.Turn("/recipe number input=b.txt", braintest.Step("write_file", "path", "n.txt", "content", "555-0199"), scripted.Say("Saved."))
-	wantAll(t, fmt.Sprint(h.Requests[0].Messages), "from b.txt in n.txt", "555-0199", "!555-0142")
+	wantIn(t, fmt.Sprint(h.Requests[0].Messages), "from b.txt in n.txt", "555-0199", "!555-0142")
 }

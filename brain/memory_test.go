@@ -2,12 +2,16 @@ package brain_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"hearth/brain/braintest"
 	"hearth/inference/scripted"
 	"hearth/internal/event"
+	"hearth/internal/toolbox"
 )
 
 func TestWhatTheUserSaysIsRecalledAndWhatAFileSaysIsNot(t *testing.T) {
@@ -26,17 +30,20 @@ func TestWhatTheUserSaysIsRecalledAndWhatAFileSaysIsNot(t *testing.T) {
 	wantIn(t, fmt.Sprint(h.Requests[0].Messages), "!cannot eat")
 }
 
-func TestPromptOnlyGrowsWhenAMemoryIsStoredAndACriticRuns(t *testing.T) {
-	h := braintest.New(t, nil)
-	h.Refine = true
-	h.Turn("/remember the gate code is 4471")
-	h.Session = "later"
-	h.Turn("I keep bees.", say("Nice."), say("OK"))
-	first, critic := h.Requests[0].Messages, h.Requests[1].Messages
-	h.Turn("what is the gate code?", say("4471"), say("OK"))
-	want(t, "the critic's start", fmt.Sprint(critic[:len(first)]), fmt.Sprint(first))
-	want(t, "the next turn's start", fmt.Sprint(h.Requests[0].Messages[:len(first)+1]), fmt.Sprint(critic[:len(first)+1]))
-	wantIn(t, h.Told(0), "4471")
+func TestPromptOnlyGrowsWhenTheClockMovesAMemoryIsStoredAndACriticRuns(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := braintest.New(t, nil)
+		h.Refine = true
+		h.Turn("/remember the gate code is 4471")
+		h.Session = "later"
+		h.Turn("I keep bees.", say("Nice."), say("OK"))
+		first, critic := h.Requests[0].Messages, h.Requests[1].Messages
+		time.Sleep(25 * time.Hour)
+		h.Turn("what is the gate code?", say("4471"), say("OK"))
+		want(t, "the critic's start", fmt.Sprint(critic[:len(first)]), fmt.Sprint(first))
+		want(t, "the next turn's start", fmt.Sprint(h.Requests[0].Messages[:len(first)+1]), fmt.Sprint(critic[:len(first)+1]))
+		wantIn(t, h.Told(0), "4471")
+	})
 }
 
 func TestCacheServesOnlyWhatCannotHaveChanged(t *testing.T) {
@@ -84,4 +91,17 @@ func TestFixIsOfferedWhenTheSameCallFailsAgain(t *testing.T) {
 	h.Session = "later"
 	h.Turn("go", query("price"), say("1"))
 	wantIn(t, h.Told(1), "SELECT cost FROM t")
+}
+
+func TestAnAnswerAfterAFailedSearchIsNotCached(t *testing.T) {
+	h := braintest.New(t, nil, func(c *toolbox.Config) {
+		site := httptest.NewServer(http.NotFoundHandler())
+		t.Cleanup(site.Close)
+		c.Offline, c.SearchURL = false, site.URL
+	})
+	for _, h.Session = range []string{"first", "second"} {
+		got := h.Turn("how tall is Fansipan?", step("web_search", "query", "Fansipan height"), say("Search is unavailable."))
+		want(t, "cached", got.Cached, false)
+		want(t, "calls", h.Calls(), "web_search")
+	}
 }

@@ -3,6 +3,7 @@ package brain
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -27,6 +28,9 @@ func (w *work) schedule(ctx context.Context, text string) (said string, err erro
 			said += "\n"
 		}
 		return cmp.Or(said, "Nothing is scheduled. Try `/schedule every Monday at 9, summarise the new invoices`."), err
+	}
+	if w.turn.Scheduled {
+		return "", errors.New("a scheduled job cannot schedule another")
 	}
 	now := time.Now()
 	order, err := schedule.Parse(text, now)

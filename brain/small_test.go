@@ -57,3 +57,13 @@ func TestACorrectionIsRecalledWithWhatItCorrects(t *testing.T) {
 		t.Errorf("the model was told %q", h.Told(0))
 	}
 }
+
+func TestASmallModelAnswersInTheUsersLanguage(t *testing.T) {
+	for prompt, answer := range map[string]string{"tiền nhà trong notes.txt là bao nhiêu?": "Tiền nhà là 1200.50.", "notes.txt 里的房租是多少？": "房租是 1200.50。"} {
+		h := small(t)
+		got := h.Turn(prompt, scripted.Say("The monthly rent written down there comes to 1200.50."), scripted.Say(answer))
+		if got.Answer != answer || h.Reasons(event.Correction) != "language" {
+			t.Errorf("got %q after %q", got.Answer, h.Reasons(event.Correction))
+		}
+	}
+}

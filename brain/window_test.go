@@ -63,6 +63,7 @@ func TestReadComputeAndWriteInASmallWindow(t *testing.T) {
 	model := &narrow{window: 4096, Model: scripted.New(read("a.txt"), read("b.csv"),
 		step("query_table", "path", "b.csv", "sql", "SELECT sum(n) FROM t"), write("out.txt", "10000\n"+filler[:3000]), say("Saved."))}
 	want(t, "status", h.TurnOn(model, "read a.txt, add up b.csv and save it in out.txt").Status, event.Done)
+	wantIn(t, event.Calls(h.Events)[2].Text, "10000")
 	wantIn(t, h.File("out.txt"), "10000")
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -172,24 +171,4 @@ func (g *Gate) prepare(ctx context.Context, call inference.Call) (_ tools.Action
 		names = append(names, tool.Name)
 	}
 	return tools.Action{}, tools.Errorf(tools.UnknownTool, "there is no tool %q; the tools are %s", call.Name, strings.Join(names, ", "))
-}
-
-var frameTag = regexp.MustCompile(`(?i)<(\s*/?\s*data\s*>)`)
-
-// Observation returns a result as the model sees it. What came from a file or
-// the web is framed as data, in tags that it cannot close.
-func Observation(result tools.Result) string {
-	if result.Labels == (tools.Labels{}) {
-		return result.Text
-	}
-	result.Text = frameTag.ReplaceAllString(strings.TrimSuffix(result.Text, "\n"), "&lt;$1")
-	return prompts.Fill("data", result)
-}
-
-// clip returns text as valid UTF-8, cut to about size bytes with a note saying so.
-func clip(text string, size int) string {
-	if len(text) <= size {
-		return strings.ToValidUTF8(text, "\uFFFD")
-	}
-	return fmt.Sprintf("%s\n[%d more bytes were left out.]", strings.ToValidUTF8(text[:size], ""), len(text)-size)
 }

@@ -1,11 +1,14 @@
 package planner
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"hearth/inference"
 	"hearth/internal/event"
+	"hearth/tools"
 )
 
 // transcript is the conversation as the model sees it. It is a pure function of
@@ -105,4 +108,24 @@ func (t *transcript) lastReply() int {
 		i--
 	}
 	return i
+}
+
+var frameTag = regexp.MustCompile(`(?i)<(\s*/?\s*data\s*>)`)
+
+// Observation returns a result as the model sees it. What came from a file or
+// the web is framed as data, in tags that it cannot close.
+func Observation(result tools.Result) string {
+	if result.Labels == (tools.Labels{}) {
+		return result.Text
+	}
+	result.Text = frameTag.ReplaceAllString(strings.TrimSuffix(result.Text, "\n"), "&lt;$1")
+	return prompts.Fill("data", result)
+}
+
+// clip returns text as valid UTF-8, cut to about size bytes with a note saying so.
+func clip(text string, size int) string {
+	if len(text) <= size {
+		return strings.ToValidUTF8(text, "\uFFFD")
+	}
+	return fmt.Sprintf("%s\n[%d more bytes were left out.]", strings.ToValidUTF8(text[:size], ""), len(text)-size)
 }

@@ -35,13 +35,13 @@ func must[T any](value T, err error) T {
 // user runs hearth with folders of their own, all under a name that is not ASCII.
 type user struct {
 	*testing.T
-	work string
-	env  []string
+	program, work string
+	env           []string
 }
 
 func newUser(t *testing.T, files map[string]string) *user {
 	top := filepath.Join(t.TempDir(), "Nguyễn Văn 張")
-	u := &user{T: t, work: filepath.Join(top, "work")}
+	u := &user{T: t, program: must(os.Executable()), work: filepath.Join(top, "work")}
 	for _, dir := range []string{"work", "tmp", "models"} {
 		must(0, os.MkdirAll(filepath.Join(top, dir), 0o700))
 	}
@@ -65,7 +65,7 @@ func (u *user) with(ids ...string) *user {
 }
 
 func (u *user) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(u.Context(), must(os.Executable()), append(args, "--workspace", u.work)...)
+	cmd := exec.CommandContext(u.Context(), u.program, append(args, "--workspace", u.work)...)
 	cmd.Env = append(os.Environ(), u.env...)
 	return cmd
 }

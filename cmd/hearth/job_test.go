@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +19,10 @@ var notes = map[string]string{"notes.txt": "The plumber's phone number is 555-01
 
 func TestRealModelDoesAJobInTheTerminal(t *testing.T) {
 	u := newUser(t, notes).with("test")
+	u.program = filepath.Join(u.work, "..", "hearth")
+	must(0, os.WriteFile(u.program, must(os.ReadFile(must(os.Executable()))), 0o700))
+	printed, _ := u.run(0, "tool", "python_exec", `{"code": "6 * 7"}`, "--yes")
+	wantIn(t, printed, "42")
 	stdout, stderr := u.run(0, "run", job, "--model", "test", "--json")
 	wantIn(t, stderr, "Model: test on ")
 	wantIn(t, u.file("phone.txt"), "555-0142")
@@ -47,14 +53,19 @@ func TestRealModelDoesAJobInChromium(t *testing.T) {
 
 func TestKilledEngineCostsOneReply(t *testing.T) {
 	u := newUser(t, notes).with("test")
-	cmd, lines := u.start("run", job, "--model", "test", "--json", "--session", "s")
+	cmd, lines := u.start("run", "Why is the sky blue?", "--model", "test", "--json", "--session", "s")
+	killed := 0
 	var last event.Event
 	for lines.Scan() {
-		if last = parse(lines.Text()); last.Type == event.Prompt {
+		if last = parse(lines.Text()); last.Type == event.Delta && killed == 0 {
 			for _, child := range must(must(process.NewProcess(int32(cmd.Process.Pid))).Children()) {
 				must(0, child.Kill())
+				killed++
 			}
 		}
+	}
+	if killed == 0 {
+		t.Error("there was no engine to kill")
 	}
 	// A kill that lands between two replies costs nothing.
 	if last.Status != event.Done {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -57,6 +58,10 @@ func TestTenSwitchesLeaveOneWorkingEngine(t *testing.T) {
 		switch i {
 		case 3: // this switch comes in mid-reply
 			must(0, conn.WriteJSON(map[string]any{"id": 100, "do": "send", "text": "Why is the sky blue?"}))
+			for frame := []byte(nil); !bytes.Contains(frame, []byte(`"delta"`)); {
+				_, frame, err = conn.ReadMessage()
+				must(0, err)
+			}
 		case 9:
 			model = filepath.Join(u.work, "broken.gguf")
 		}

@@ -2,10 +2,10 @@ package catalog
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"hearth/internal/plain"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -55,7 +55,7 @@ func (c *Catalog) edit(ctx context.Context, delta int, change func(text []byte, 
 	if err != nil || len(after) != len(before)+2*delta {
 		return fmt.Errorf("%s is written in a way that Hearth cannot change safely; edit it by hand", c.userFile())
 	}
-	if err := replaceFile(c.userFile(), text); err != nil {
+	if err := plain.Replace(c.userFile(), text); err != nil {
 		return fmt.Errorf("cannot save your list of models (%w); it is unchanged, so free some space and try again", err)
 	}
 	c.specs.Store(&specs)
@@ -113,21 +113,4 @@ func keyIndex(pairs []*yaml.Node, id string) int {
 		}
 	}
 	return -1
-}
-
-// replaceFile leaves either the old content at path or the new, and keeps a link a link.
-func replaceFile(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	f, err := os.Create(path + ".new")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(data)
-	if err := cmp.Or(err, f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
 }

@@ -40,10 +40,12 @@ func TestKernelFoldersAreLoadedAndOnTheLibraryPath(t *testing.T) {
 	hubtest.WriteFile(t, nil, c.Kernels, "cuda_v12", "libggml-cuda.so")
 	e, want := start(t, c), []string{c.Kernels, filepath.Join(c.Kernels, "cuda_v12")}
 	env := e.child.cmd.Env
-	if !slices.Equal(kernelFolders(c.Kernels), want) || !strings.Contains(env[len(env)-1], "PATH="+strings.Join(want, string(os.PathListSeparator))) {
+	if !slices.Equal(kernelFolders(c.Command[0], c.Kernels), want) || !strings.Contains(env[len(env)-1], "PATH="+strings.Join(want, string(os.PathListSeparator))) {
 		t.Errorf("got %q", env[len(env)-1])
 	}
-	if got := kernelFolders(filepath.Join(c.Kernels, "missing")); got != nil {
+	unpacked := t.TempDir()
+	hubtest.WriteFile(t, nil, unpacked, "kernels", "libggml-cpu-haswell.so")
+	if got := kernelFolders(filepath.Join(unpacked, "hearth"), filepath.Join(c.Kernels, "missing")); !slices.Equal(got, []string{filepath.Join(unpacked, "kernels")}) {
 		t.Errorf("got %q", got)
 	}
 }

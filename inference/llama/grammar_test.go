@@ -59,6 +59,10 @@ func (p *puppet) say(t *testing.T, req inference.Request, script string) (infere
 // testCalls tries calls spelt as layout, which takes a name and arguments.
 func testCalls(t *testing.T, p *puppet, layout string) {
 	req := inference.Request{Messages: []inference.Message{{Role: inference.User, Text: "go"}}, Tools: offered}
+	endless := fmt.Sprintf(layout, "write_file", `{"path": "a.py", "content": "`+strings.Repeat(`\\`, 4000))
+	if reply, err := p.say(t, req, endless); err != nil || len(reply.Calls) > 0 || reply.Usage.OutputTokens >= len(p.script)-10 {
+		t.Errorf("endless backslashes ended after %d of %d tokens: %v", reply.Usage.OutputTokens, len(p.script), err)
+	}
 	for _, good := range [][2]string{
 		{"write_file", `{"path": "a.py", "content": "print(\"it's\", '</tool_call>')\n"}`},
 		{"write_file", `{"path": "a.py", "content": "re.sub(r\"\\d+\\.[a-z]{2,}\", \"\", s)"}`},

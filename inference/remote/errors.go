@@ -26,14 +26,15 @@ var (
 
 // Servers share no error codes, so these kinds are told by their wording.
 var (
-	aboutWindow = regexp.MustCompile(`(?i)context[ _](length|size|window)|exceed_context|n_ctx|maximum model length|(prompt|input) is too long`)
-	aboutBudget = regexp.MustCompile(`(?i)max_tokens|in the completion|output tokens`)
-	aboutCall   = regexp.MustCompile(`(?i)(parse|parsing) (the )?tool[ _]call`)
-	aboutTools  = regexp.MustCompile(`(?i)\btools?(\b|_)|function[ _]?call|jinja|\broles?\b`)
-	aboutSystem = regexp.MustCompile(`(?i)system (role|message|prompt)|only user and assistant|roles must alternate`)
-	aboutModel  = regexp.MustCompile(`(?i)model`)
-	aboutUsage  = regexp.MustCompile(`stream_options|include_usage`)
-	aboutHaste  = regexp.MustCompile(`reasoning|chat_template_kwargs`)
+	aboutWindow   = regexp.MustCompile(`(?i)context[ _](length|size|window)|exceed_context|n_ctx|maximum model length|(prompt|input) is too long`)
+	aboutBudget   = regexp.MustCompile(`(?i)max_tokens|in the completion|output tokens`)
+	aboutCall     = regexp.MustCompile(`(?i)(parse|parsing) (the )?tool[ _]call`)
+	aboutTools    = regexp.MustCompile(`(?i)\btools?(\b|_)|function[ _]?call|jinja|\broles?\b`)
+	aboutSystem   = regexp.MustCompile(`(?i)system (role|message|prompt)|only user and assistant|roles must alternate`)
+	aboutModel    = regexp.MustCompile(`(?i)model`)
+	aboutUsage    = regexp.MustCompile(`stream_options|include_usage`)
+	aboutSampling = regexp.MustCompile(`Unsupported (parameter|value): '(max_tokens|temperature|stop)'`)
+	aboutHaste    = regexp.MustCompile(`reasoning|chat_template_kwargs`)
 )
 
 // refusal is an error that the server reported.

@@ -13,8 +13,6 @@ import (
 
 var hello = inference.Request{Messages: []inference.Message{{Role: inference.User, Text: "Hello"}}}
 
-func says(s string) http.HandlerFunc { return events(text(s), finish("stop"), done) }
-
 func pool(t *testing.T, handlers ...http.HandlerFunc) *Pool {
 	t.Helper()
 	var urls []string

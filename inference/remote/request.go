@@ -20,6 +20,7 @@ type dialect struct {
 	prompted    bool // it takes no tools, which are then described in the prompt
 	noSystem    bool // the model's template has no system role
 	noUsage     bool // it refuses stream_options
+	noSampling  bool // it refuses a bound, a temperature or stops, as OpenAI's reasoning models do
 	noHaste     bool // it refuses the fields that turn thinking off
 }
 
@@ -38,6 +39,7 @@ func (d *dialect) concede(r *refusal) bool {
 	}{
 		{&d.unversioned, r.status == http.StatusNotFound && !r.is(aboutModel) && !r.is(aboutTools)},
 		{&d.noUsage, r.is(aboutUsage)},
+		{&d.noSampling, r.is(aboutSampling)},
 		{&d.noHaste, r.is(aboutHaste)},
 		{&d.prompted, r.is(aboutTools) || r.is(aboutSystem)},
 		{&d.noSystem, r.is(aboutSystem)},
@@ -51,18 +53,19 @@ func (d *dialect) concede(r *refusal) bool {
 }
 
 type chatRequest struct {
-	Model          string          `json:"model"`
-	Messages       []chatMessage   `json:"messages"`
-	Tools          []chatTool      `json:"tools,omitempty"`
-	Stream         bool            `json:"stream"`
-	StreamOptions  map[string]bool `json:"stream_options,omitempty"`
-	MaxTokens      int             `json:"max_tokens,omitempty"`
-	Stop           []string        `json:"stop,omitempty"`
-	Seed           *int64          `json:"seed,omitempty"`
-	Temperature    *float64        `json:"temperature,omitempty"`
-	TopP           float64         `json:"top_p,omitempty"`
-	Effort         string          `json:"reasoning_effort,omitempty"`
-	TemplateValues map[string]bool `json:"chat_template_kwargs,omitempty"`
+	Model          string            `json:"model"`
+	Messages       []chatMessage     `json:"messages"`
+	Tools          []chatTool        `json:"tools,omitempty"`
+	Stream         bool              `json:"stream"`
+	StreamOptions  map[string]bool   `json:"stream_options,omitempty"`
+	MaxTokens      int               `json:"max_tokens,omitempty"`
+	Stop           []string          `json:"stop,omitempty"`
+	Seed           *int64            `json:"seed,omitempty"`
+	Temperature    *float64          `json:"temperature,omitempty"`
+	TopP           float64           `json:"top_p,omitempty"`
+	Effort         string            `json:"reasoning_effort,omitempty"`
+	Thinking       map[string]string `json:"thinking,omitempty"`
+	TemplateValues map[string]bool   `json:"chat_template_kwargs,omitempty"`
 }
 
 type chatMessage struct {
@@ -99,6 +102,12 @@ func (m *Model) encode(req inference.Request, d dialect, haste bool) chatRequest
 	}
 	if haste && !d.noHaste {
 		out.Effort, out.TemplateValues = "none", map[string]bool{"enable_thinking": false}
+	}
+	if d.noSampling {
+		out.MaxTokens, out.Temperature, out.Stop = 0, nil, nil
+	}
+	if m.server.root.Hostname() == "api.deepseek.com" { // which would want all its thinking sent back with each call
+		out.Thinking, out.Effort = map[string]string{"type": "disabled"}, ""
 	}
 
 	msgs := defuse(req.Messages)

@@ -92,3 +92,13 @@ func TestRefusedRequestIsReworded(t *testing.T) {
 		}
 	}
 }
+
+func TestAModelThatTakesNoBoundIsAskedWithout(t *testing.T) {
+	m, s := minimal(t, respond(400, `{"error":{"message":"Unsupported parameter: 'max_tokens' is not supported with this model."}}`), says("hi"))
+	req := hello
+	req.MaxTokens, req.Greedy = 5, true
+	reply, err := m.Generate(t.Context(), req, func(inference.Delta) {})
+	if last := s.requests()[len(s.requests())-1]; err != nil || reply.Text != "hi" || last.MaxTokens != 0 || last.Temperature != nil {
+		t.Errorf("got %+v, %v after %+v", reply, err, last)
+	}
+}

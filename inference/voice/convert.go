@@ -110,9 +110,10 @@ func (w writer) tensors(path string) error {
 	}
 	for _, source := range slices.Sorted(maps.Keys(tensors)) {
 		if t := tensors[source]; strings.HasPrefix(source, "model.") {
-			data := make([]byte, t.Offsets[1]-t.Offsets[0])
-			if _, err := file.ReadAt(data, 8+size+t.Offsets[0]); err != nil {
-				return err
+			length := t.Offsets[1] - t.Offsets[0]
+			data, err := io.ReadAll(io.NewSectionReader(file, 8+size+t.Offsets[0], length))
+			if err != nil || int64(len(data)) != length {
+				return cmp.Or(err, io.ErrUnexpectedEOF)
 			}
 			w.tensor(openAINames.Replace(source), t.Shape, data)
 		}

@@ -118,10 +118,11 @@ func (b *bot) converse(ctx context.Context, from int64, text string) {
 	case stop != nil && text == "/stop":
 		stop()
 		return
-	case stop != nil || text == "/stop":
-		b.turns.Go(func() {
-			b.send(ctx, from, map[bool]string{true: "No job is running.", false: "A job is still running. Send this again when it has ended, or send /stop."}[stop == nil])
-		})
+	case stop != nil:
+		b.turns.Go(func() { b.send(ctx, from, "A job is still running. Send this again when it has ended, or send /stop.") })
+		return
+	case text == "/stop":
+		b.turns.Go(func() { b.send(ctx, from, "No job is running.") })
 		return
 	}
 	turn, stop := context.WithCancel(ctx)

@@ -52,7 +52,7 @@ func (r *Reader) Text(ctx context.Context, name string, data []byte) (text strin
 			text, err = plainText(data) // the user may be asking what is wrong with it
 		}
 	case extension == ".html" || extension == ".htm":
-		if text, err = plain.DecodePage(data, ""); err == nil {
+		if text, _, err = plain.Decode(data); err == nil {
 			text, err = wholePage(text)
 		}
 	case extension == ".doc" || extension == ".xls" || extension == ".ppt":
@@ -73,10 +73,7 @@ func plainText(data []byte) (string, error) {
 	if err != nil {
 		return "", tools.Errorf(tools.Unreadable, "%w, nor a PDF, DOCX, XLSX or PPTX file", err)
 	}
-	if !strings.HasPrefix(form.Encoding, "utf-") {
-		text += "\n[Read as " + form.Encoding + ". If that garbles it, the user must save it as UTF-8.]"
-	}
-	return text, nil
+	return text + "\n" + form.Caution(), nil
 }
 
 var errTooMuchText = tools.Errorf(tools.TooLarge, "it holds over %d MB of text, which is the limit; split it", maxText>>20)

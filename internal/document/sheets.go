@@ -21,6 +21,9 @@ func sheets(ctx context.Context, name string, data []byte) (string, error) {
 			fmt.Fprintln(&text, line)
 		}
 		writeTable(&text, t)
+		if t.Caution != "" {
+			fmt.Fprintln(&text, t.Caution)
+		}
 		if t.Separator != ',' {
 			fmt.Fprintf(&text, "[The file itself has %q between cells.]\n", t.Separator)
 		}

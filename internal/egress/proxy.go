@@ -21,7 +21,8 @@ func Proxy(ctx context.Context, dial Dial, refused func(error)) (address string,
 		http.Error(w, err.Error(), http.StatusBadGateway)
 	}
 	forward := &httputil.ReverseProxy{
-		Rewrite: func(*httputil.ProxyRequest) {}, ErrorHandler: fail, Transport: Recorded(&http.Transport{DialContext: dial, IdleConnTimeout: 30 * time.Second}),
+		Rewrite:      func(r *httputil.ProxyRequest) { r.Out.URL.RawQuery = r.In.URL.RawQuery }, // from which it has dropped what it cannot parse
+		ErrorHandler: fail, Transport: Recorded(&http.Transport{DialContext: dial, IdleConnTimeout: 30 * time.Second}),
 	}
 	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodConnect {

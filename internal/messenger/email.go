@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/netip"
 	"strconv"
+	"time"
 
 	"github.com/wneessen/go-mail"
 
@@ -50,7 +51,8 @@ func (e Email) Send(ctx context.Context, l Letter) error {
 	if err != nil {
 		return fmt.Errorf("%q is no HOST:PORT; write it like smtp.example.com:587", e.Server)
 	}
-	options := []mail.Option{mail.WithPort(number)}
+	const slowest = 50_000 // bytes a second; the library's time limit covers the whole upload
+	options := []mail.Option{mail.WithPort(number), mail.WithTimeout(time.Minute + time.Duration(len(l.Data)/slowest)*time.Second)}
 	login := mail.SMTPAuthAutoDiscover
 	if address, _ := netip.ParseAddr(host); address.IsLoopback() || host == "localhost" {
 		options, login = append(options, mail.WithTLSPolicy(mail.NoTLS)), mail.SMTPAuthPlain
@@ -65,5 +67,8 @@ func (e Email) Send(ctx context.Context, l Letter) error {
 		return err
 	}
 	egress.Record("SMTP", e.Server, "an e-mail")
-	return sender.DialAndSendWithContext(ctx, message)
+	if err := sender.DialAndSendWithContext(ctx, message); !message.IsDelivered() { // a failure to say goodbye is none
+		return err
+	}
+	return nil
 }

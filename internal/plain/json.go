@@ -40,8 +40,5 @@ func WriteJSON(file string, value any) error {
 	if err := errors.Join(encoder.Encode(value), os.MkdirAll(filepath.Dir(file), 0o700)); err != nil {
 		return err
 	}
-	if err := os.WriteFile(file+".new", data.Bytes(), 0o600); err != nil {
-		return err
-	}
-	return os.Rename(file+".new", file)
+	return Replace(file, data.Bytes())
 }

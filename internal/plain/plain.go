@@ -2,7 +2,6 @@
 package plain
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -25,14 +24,16 @@ type Form struct {
 }
 
 // Decode returns data as UTF-8 whose lines end in "\n". Data is UTF-8, UTF-16
-// with a byte order mark, or Windows-1252.
-func Decode(data []byte) (string, Form, error) {
-	// The library looks at 1,024 bytes, so it is given those that tell: from the first that is not ASCII.
-	sample := bytes.TrimLeftFunc(data, func(r rune) bool { return r < utf8.RuneSelf })
-	form := Form{Encoding: "utf-8", newline: "\n"}
-	if len(sample) > 0 {
-		_, form.Encoding, _ = charset.DetermineEncoding(append(bytes.Clone(sample[:min(len(sample), 1024)]), '\n'), "")
+// with a byte order mark, HTML that names its encoding, or Windows-1252.
+func Decode(data []byte) (string, Form, error) { return DecodeAs(data, "") }
+
+// DecodeAs is Decode for data that came with a contentType, which may name its encoding.
+func DecodeAs(data []byte, contentType string) (string, Form, error) {
+	if utf8.Valid(data) && !strings.Contains(contentType, "charset") { // the library judges by the first 1,024 bytes alone
+		contentType = "text/plain; charset=utf-8"
 	}
+	form := Form{newline: "\n"}
+	_, form.Encoding, _ = charset.DetermineEncoding(data, contentType)
 	// The library's own encoders would write HTML escapes for what an encoding lacks.
 	form.encoding, _ = htmlindex.Get(form.Encoding)
 	text, err := form.Verbatim(data)
@@ -49,19 +50,17 @@ func Decode(data []byte) (string, Form, error) {
 	return Lines(text), form, nil
 }
 
-// DecodePage is Decode for HTML, which may name its encoding, as may its contentType.
-func DecodePage(data []byte, contentType string) (string, error) {
-	if named, name, certain := charset.DetermineEncoding(data, contentType); certain || name != "windows-1252" { // which is its guess
-		data, _ = named.NewDecoder().Bytes(data) // it replaces what it cannot decode
-		data = append([]byte("\uFEFF"), bytes.TrimPrefix(data, []byte("\uFEFF"))...)
-	}
-	text, _, err := Decode(data)
-	return text, err
-}
-
 // Lines returns text with every kind of line ending as "\n".
 func Lines(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+// Caution returns a note for a text whose encoding was a guess, and otherwise "".
+func (f Form) Caution() string {
+	if f.Encoding != "windows-1252" {
+		return ""
+	}
+	return "[Read as windows-1252. If that garbles it, the user must save it as UTF-8.]"
 }
 
 // Verbatim returns data as UTF-8, with its byte order mark and line endings.

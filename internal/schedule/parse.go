@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/robfig/cron/v3"
 	"golang.org/x/text/unicode/norm"
 
 	"hearth/internal/passage"
@@ -53,11 +54,15 @@ func Meant(text string) bool {
 		return false
 	}
 	var opening said
-	rest := opening.take(norm.NFC.String(text))
+	text = norm.NFC.String(text)
+	rest := opening.take(text)
 	if s, job := read(text); opening.reminds {
 		return s.timed() && job != "" && !request.Asks(job)
 	}
-	timed := opening.repeats && (opening.clock || opening.span > 0) || opening.cron != "" || opening.folder != ""
+	// An interval alone, as in "hourly rates are…", needs a comma or a verb after it.
+	words := strings.Fields(rest)
+	setOff := strings.ContainsAny(strings.TrimSuffix(text, rest), ",:，：") || request.KindOf(strings.Join(words[:min(len(words), 2)], " ")) != request.Unknown
+	timed := opening.repeats && (opening.clock || opening.span > 0 && setOff) || opening.cron != "" || opening.folder != ""
 	return timed && !request.Asks(rest) && !firstPerson.MatchString(rest)
 }
 
@@ -126,7 +131,10 @@ func (s said) when(now time.Time) (When, error) {
 	if s.repeats && s.span == 7*day && s.weekdays != nil { // "every week on Monday"
 		s.span = 0
 	}
+	_, unruly := cron.ParseStandard(s.cron)
 	switch {
+	case s.cron != "" && unruly != nil:
+		return When{}, fmt.Errorf("the cron rule is wrong (%w); Sunday is 0", unruly)
 	case s.problem != "":
 		return When{}, errors.New(s.problem)
 	case hour > 23 || s.minute > 59:

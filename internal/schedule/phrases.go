@@ -79,7 +79,7 @@ var phrases = sync.OnceValue(func() (all []phrase) {
 		add(`(?:in|after|sau|через) `+count+` ?(?:`+names+`)(?: nữa)?|(\d{1,4}|一) ?(?:`+names+`)(?:[之以]?后| nữa)`, span)
 		add(each+` ?`+count+` ?(?:`+names+`)`, func(s *said, g []string) { s.repeats = true; span(s, g) })
 	}
-	for ahead, names := range []string{`today|hôm nay|nay|今天|сегодня`, `tomorrow|ngày mai|mai|明天|завтра`, `(?:the )?day after tomorrow|ngày kia|后天|послезавтра`} {
+	for ahead, names := range []string{`today|hôm nay|nay|今天|сегодня`, `tomorrow|ngày mai|(?-i:mai)|明天|завтра`, `(?:the )?day after tomorrow|ngày kia|后天|послезавтра`} {
 		add(names, func(s *said, _ []string) { s.dated, s.ahead = true, ahead })
 	}
 	add(`(?:on |(?:vào )?ngày )?(\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}日?|\d\d?(?:st|nd|rd|th)? \pL{3,} \d{4}|\pL{3,} \d\d?(?:st|nd|rd|th)?,? \d{4})`, func(s *said, g []string) {

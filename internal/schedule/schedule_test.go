@@ -74,6 +74,7 @@ func TestMeant(t *testing.T) {
 		"every Monday at 9, summarise the new invoices": true, "remind me in 5 minutes to stretch": true, "明天下午3点提醒我开会": true,
 		"when inbox changes, sort it": true, "remind me to call Mum at 6pm": true, "每天9点总结新发票": true,
 		"every day at 9 I take my pills": false, "remind me what I said at 9": false, "remind me of the wifi password": false,
+		"every 30 minutes check the price": true, "Hourly rates are in pay.csv, add them up": false, "Every minute counts, so summarise a.txt": false,
 		"every Monday is a rest day": false, "sum the sales of every Monday at 9": false, "every day at 9, which train leaves?": false,
 	} {
 		if Meant(text) != want {

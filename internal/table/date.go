@@ -81,7 +81,7 @@ func cutClock(text string) (rest, at string) {
 		return text, ""
 	}
 	m := clock.FindStringSubmatch(text)
-	if m == nil {
+	if m == nil || atoi(m[1]) > 23 || atoi(m[2]) > 59 || atoi(m[3]) > 59 {
 		return text, ""
 	}
 	hour := atoi(m[1])

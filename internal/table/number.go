@@ -56,11 +56,17 @@ func parseNumber(cell string) (n number, ok bool) {
 		}
 	}
 	for i, marks := range [2][2]string{{".", ","}, {",", "."}} {
-		if digits := ungroup(body, marks[0], marks[1]); digits != "" {
+		if digits := ungroup(body, marks[0], marks[1]); digits != "" && finite(digits+exponent) {
 			n.digits[i], ok = sign+digits+exponent, true
 		}
 	}
 	return n, ok
+}
+
+// finite is false for a code such as 12E345.
+func finite(digits string) bool {
+	_, err := strconv.ParseFloat(digits, 64)
+	return err == nil
 }
 
 // ungroup returns body with a decimal point and without its groups, or "" if it

@@ -30,6 +30,8 @@ type Table struct {
 	Total []string
 	// Separator is the one that a CSV file uses.
 	Separator rune
+	// Caution, if any, says that the encoding of a CSV file was a guess.
+	Caution string
 
 	source source
 	// first and last are the lines of the first and last row.
@@ -53,20 +55,21 @@ func Reads(name string) bool {
 // named as a workbook is read as CSV.
 func Parse(ctx context.Context, name string, data []byte, options Options) ([]*Table, error) {
 	var sources []source
+	var caution string
 	var err error
 	if strings.HasPrefix(strings.ToLower(path.Ext(name)), ".xls") {
 		sources, err = workbook(ctx, data)
-	} else if text, _, failure := plain.Decode(data); failure != nil {
+	} else if text, form, failure := plain.Decode(data); failure != nil {
 		err = tools.Errorf(tools.Unreadable, "%w, nor an XLSX workbook", failure)
 	} else {
-		sources = []source{separated(text)}
+		sources, caution = []source{separated(text)}, form.Caution()
 	}
 	if err != nil {
 		return nil, err
 	}
 	var tables []*Table
 	for _, s := range sources {
-		t := &Table{Name: s.name, Separator: s.separator, source: s}
+		t := &Table{Name: s.name, Separator: s.separator, Caution: caution, source: s}
 		if err := t.lay(); err != nil {
 			return nil, err
 		}

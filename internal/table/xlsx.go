@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"strings"
@@ -84,7 +85,7 @@ func (s sheet) complete(file *excelize.File, row int, cells []string, labels map
 		if s.uncomputed[at] {
 			name, _ := excelize.CoordinatesToCellName(at.column, at.row) // it came from a name
 			value, err := file.CalcCellValue(s.name, name, raw)
-			if err != nil && !strings.HasPrefix(err.Error(), "#") { // such as #DIV/0!
+			if err != nil && !strings.HasPrefix(cmp.Or(value, err.Error()), "#") { // such as #DIV/0! or #N/A
 				return tools.Errorf(tools.Unreadable, "the formula in %s!%s has no saved value (%v); open the file in a spreadsheet and save it", s.name, name, err)
 			}
 			cells[i] = value

@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"hearth/internal/plain"
 	"io/fs"
 	"maps"
 	"os"
@@ -119,13 +120,9 @@ func (v *visit) read(name string, into any) error {
 }
 
 func (v *visit) write(name string, value any) error {
-	path := filepath.Join(v.dir, name)
-	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(value); err != nil {
 		return err
 	}
-	if err := errors.Join(gob.NewEncoder(file).Encode(value), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return plain.Replace(filepath.Join(v.dir, name), data.Bytes())
 }

@@ -25,6 +25,7 @@ func TestUnitsAndDays(t *testing.T) {
 	for units, want := range map[[2]string]string{
 		{"Kilometres", "miles"}: "6.21371", {"degrees Celsius", "°F"}: "50 °F", {"lbs", "kg"}: "4.53592", {"gallons", "litres"}: "US gallons = 37.8541",
 		{"mph", "km/h"}: "16.0934", {"acres", "m²"}: "40468.6", {"oz", "g"}: "283.495", {"inches", "cm"}: "25.4", {"kWh", "kcal"}: "859", {"tonnes", "kg"}: "10000",
+		{"km²", "ha"}: "= 1000 hectares", {"m3", "ml"}: "= 10000000 ml",
 	} {
 		h.Want(h.Call("convert_unit", "value", 10, "from", units[0], "to", units[1]), "", want)
 	}

@@ -16,7 +16,8 @@ var unitNames = []string{
 	"mg,mg,milligram", "g,g,gram", "kg,kg,kilogram,kilo", "Mg,tonnes,t", "ozm,ounces,oz", "lbm,pounds,lb", "stone,stone,st",
 	"ml,ml,milliliter", "l,litres,l,liter", "m3,cubic metres,m3,cubic meter", "tsp,US teaspoons,teaspoon,tsp", "tbs,US tablespoons,tablespoon,tbsp", "oz,US fluid ounces,fluid ounce,fl oz",
 	"cup,US cups,cup", "pt,US pints,pint,pt", "qt,US quarts,quart,qt", "gal,US gallons,gallon,gal", "uk_pt,UK pints,imperial pint", "uk_gal,UK gallons,imperial gallon",
-	"m2,square metres,m2,square meter,sqm,sq m", "km2,square km,km2,square kilometer", "ft2,square feet,ft2,square foot,sq ft,sqft", "mi2,square miles,mi2", "ha,hectares,ha", "uk_acre,acres",
+	"m2,square metres,m2,square meter,sqm,sq m", "ft2,square feet,ft2,square foot,sq ft,sqft", "mi2,square miles,mi2", "ha,hectares,ha", "uk_acre,acres",
+	"Mm2,square km,km2,square kilometer", // a million m2: the library does not square a prefix
 	"m/s,m/s,meters per second", "km/h,km/h,kph,kmh,kilometers per hour", "mph,mph,miles per hour", "kn,knots,kn",
 	"C,°C,c,celsius", "F,°F,f,fahrenheit", "K,K,kelvin", "sec,seconds,s,sec", "mn,minutes,min", "hr,hours,h,hr", "day,days,d",
 	"J,joules,j", "kJ,kJ", "kcal,kcal", "kWh,kWh", "W,watts,w", "kW,kW", "HP,horsepower,hp", "Pa,Pa,pascal", "kPa,kPa", "psi,psi", "atm,atm",

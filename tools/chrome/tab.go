@@ -62,6 +62,8 @@ func (t *tab) start() error {
 	ctx, free := chromedp.NewExecAllocator(life, append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(program()), chromedp.WindowSize(1280, 900), chromedp.DisableGPU, chromedp.ProxyServer(proxy),
 		chromedp.Flag("proxy-bypass-list", "<-loopback>"), // or this computer's own addresses would pass the proxy by
+		// UDP would pass it by too. Chrome reads the first of these names, and its headless shell the second.
+		chromedp.Flag("webrtc-ip-handling-policy", "disable_non_proxied_udp"),
 		chromedp.Flag("force-webrtc-ip-handling-policy", "disable_non_proxied_udp"), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-popup-blocking", false),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium refuses to start its sandbox as root

@@ -36,7 +36,7 @@ func Pack(config Config) []tools.Tool {
 		tools.New("python_exec", "Run Python offline and get what it prints.", p.script).WithDoc(p.scriptDoc),
 		tools.New("shell_run", "Run a simple command such as grep, wc or cp.", p.shell).Where(hasShell),
 		tools.New("git", "Show the git repository's status, changes or history, or commit all changes.", p.git).OnDemand("git").OneOf("action", "status", "diff", "log", "commit"),
-		tools.New("background_job", "Run a long command in the background.", background.prepare).OnDemand("system").OneOf("action", "start", "status", "stop", "collect").WithClose(background.close),
+		tools.New("background_job", "Run a long command in the background. Files there are links: use grep -R, find -L, cp -L.", background.prepare).OnDemand("system").OneOf("action", "start", "status", "stop", "collect").WithClose(background.close),
 		tools.New("docker_run", "Run a command in a Docker container, on the workspace, offline.", p.docker).OnDemand("system"),
 	}
 }

@@ -51,7 +51,9 @@ func (p *pack) contain(parent context.Context, args dockerArgs) (sandbox.Exit, e
 	name := "hearth-" + rand.Text()
 	cmd := exec.CommandContext(ctx, "docker", "run", "--rm", "--name="+name, "--pull=never", "--network=none", "--cap-drop=ALL", "--security-opt=no-new-privileges",
 		"--memory=2g", "--pids-limit=64", "--mount="+strings.TrimSpace(mount.String()), "--workdir=/work", "--entrypoint=sh")
-	if os.Getuid() >= 0 {
+	if security, _ := exec.CommandContext(ctx, "docker", "info", "--format={{.SecurityOptions}}").Output(); strings.Contains(string(security), "rootless") {
+		cmd.Args = append(cmd.Args, "--user=0:0") // which there is the user
+	} else if os.Getuid() >= 0 {
 		cmd.Args = append(cmd.Args, fmt.Sprintf("--user=%d:%d", os.Getuid(), os.Getgid()))
 	}
 	cmd.Args = append(cmd.Args, args.Image, "-c", args.Command)

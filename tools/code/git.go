@@ -70,7 +70,8 @@ func (p *pack) usersGit(ctx context.Context, program string) (options []string, 
 	home, _ := os.UserHomeDir() // then there is no such file
 	ignores = cmp.Or(get("--global", "--path", "core.excludesFile"), filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore"))
 	options = []string{"-c", "core.excludesFile=" + ignores, "-c", "core.quotePath=false", "-c", "maintenance.auto=false", "-c", "diff.autoRefreshIndex=false"}
-	for _, key := range []string{"user.name", "user.email", "core.autocrlf"} {
+	// Without its filter, git would silently commit the large files of LFS themselves.
+	for _, key := range []string{"user.name", "user.email", "core.autocrlf", "filter.lfs.clean", "filter.lfs.process", "filter.lfs.required"} {
 		if value := get(key); value != "" {
 			options = append(options, "-c", key+"="+value)
 		}

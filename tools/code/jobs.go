@@ -98,6 +98,7 @@ func (js *jobs) start(ctx context.Context, command string) (tools.Action, error)
 			return tools.Result{}, err
 		}
 		order.Dir, order.Temp, order.Limit, order.Read = filepath.Join(dir, "work"), dir, jobLimit, append(order.Read, js.Workspace.Dir())
+		order.Env = append(order.Env, "TAR_OPTIONS=--dereference") // or an archive would hold only the links
 		ctx, cancel := context.WithCancel(context.Background())
 		j := &job{command: command, dir: dir, ended: make(chan struct{})}
 		j.stop, js.all = func() { cancel(); <-j.ended }, append(js.all, j)

@@ -52,10 +52,14 @@ func pressing(chord string) (inputs []input, err error) {
 		if code == 0 {
 			return nil, tools.Errorf(tools.BadArguments, "there is no key %q; write keys like ctrl+s, alt+f4 or enter", name)
 		}
-		inputs = append(inputs, input{kind: keyboard, key: code})
+		down := input{kind: keyboard, key: code}
+		if code >= 0x21 && code <= 0x2E || code == 0x5B { // arrows, Home and their like, which are otherwise the number pad's
+			down.flags = 1 // KEYEVENTF_EXTENDEDKEY
+		}
+		inputs = append(inputs, down)
 	}
 	for _, down := range slices.Backward(inputs) {
-		inputs = append(inputs, input{kind: keyboard, key: down.key, flags: keyUp})
+		inputs = append(inputs, input{kind: keyboard, key: down.key, flags: down.flags | keyUp})
 	}
 	return inputs, nil
 }

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"hearth/internal/sandbox"
 	"hearth/tools"
 )
@@ -23,14 +21,15 @@ func powershell(_ context.Context, args scriptArgs) (tools.Action, error) {
 	if err != nil || !present {
 		return tools.Action{}, tools.Errorf(tools.Blocked, "Windows PowerShell is not installed; it comes with Windows")
 	}
-	encoded, err := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(
-		"$ProgressPreference = 'SilentlyContinue'; [Console]::OutputEncoding = [Text.Encoding]::UTF8\n" + args.Script)
+	// -EncodedCommand would have errors written as XML. The last line keeps a failure's exit status.
+	script := "$ProgressPreference = 'SilentlyContinue'; [Console]::OutputEncoding = [Text.Encoding]::UTF8\n" + args.Script + "\nif (-not $?) { exit 1 }"
+	command := "Invoke-Expression ([Text.Encoding]::UTF8.GetString([Convert]::FromBase64String('" + base64.StdEncoding.EncodeToString([]byte(script)) + "')))"
 	return tools.Action{
 		Summary: "Run this in PowerShell, with all of your rights", Preview: &tools.Display{Text: args.Script}, Effects: tools.Effects{Irreversible: true},
 		Run: func(ctx context.Context, _ int) (tools.Result, error) {
 			ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 			defer cancel()
-			cmd, output := exec.CommandContext(ctx, program, "-NoProfile", "-NonInteractive", "-OutputFormat", "Text", "-EncodedCommand", base64.StdEncoding.EncodeToString([]byte(encoded))), sandbox.NewOutput(cancel)
+			cmd, output := exec.CommandContext(ctx, program, "-NoProfile", "-NonInteractive", "-Command", command), sandbox.NewOutput(cancel)
 			cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, time.Second
 			result := tools.Result{Labels: tools.FromFiles}
 			if err := cmd.Run(); err != nil {
@@ -41,5 +40,5 @@ func powershell(_ context.Context, args scriptArgs) (tools.Action, error) {
 			}
 			return result, nil
 		},
-	}, err
+	}, nil
 }

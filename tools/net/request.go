@@ -67,8 +67,8 @@ func (r requester) send(ctx context.Context, args requestArgs) (tools.Result, er
 		return tools.Result{}, tools.Errorf(tools.Other, "%w", err)
 	}
 	defer response.Body.Close()
-	data, _, _ := readUpTo(response.Body, maxPageBytes)                    // the status says what matters
-	text, _ := plain.DecodePage(data, response.Header.Get("Content-Type")) // likewise
+	data, _, _ := readUpTo(response.Body, maxPageBytes)                     // the status says what matters
+	text, _, _ := plain.DecodeAs(data, response.Header.Get("Content-Type")) // likewise
 	result := tools.Result{Text: strings.TrimSpace(fmt.Sprintf("HTTP %s %s\n%s", response.Status, response.Header.Get("Location"), text)), Labels: tools.FromFiles}
 	if response.StatusCode >= http.StatusBadRequest {
 		result.Fault = tools.Other

@@ -88,7 +88,7 @@ func (v visitor) read(ctx context.Context, address string) (text, note string, e
 	if items, ok := document.Feed(data); ok {
 		return items, note, nil
 	}
-	if text, err = plain.DecodePage(data, declared); err == nil && strings.Contains(cmp.Or(declared, sniffed), "html") {
+	if text, _, err = plain.DecodeAs(data, declared); err == nil && strings.Contains(cmp.Or(declared, sniffed), "html") {
 		text, err = document.MainText(text, response.Request.URL)
 	}
 	return text, note, err

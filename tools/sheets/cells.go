@@ -22,9 +22,6 @@ type cellArgs struct {
 	Sheet   string `json:"sheet,omitempty"`
 }
 
-// reachesOut finds what has a spreadsheet fetch an address, open another file or start a program.
-var reachesOut = regexp.MustCompile(`(?i)\||\.xls|://|\\\\|\b(WEBSERVICE|HYPERLINK|IMAGE|IMPORT\w+|DDE|RTD|CALL|REGISTER)\s*\(`)
-
 func (p pack) setCell(ctx context.Context, args cellArgs) (tools.Action, error) {
 	cell, formula := strings.ToUpper(strings.TrimSpace(args.Cell)), strings.TrimLeft(args.Formula, "= ")
 	if _, _, err := excelize.CellNameToCoordinates(cell); err != nil {
@@ -35,10 +32,13 @@ func (p pack) setCell(ctx context.Context, args cellArgs) (tools.Action, error) 
 	}
 	return p.changing(ctx, args.Path, args.Sheet, fmt.Sprintf("Set %s to %s", cell, cmp.Or(formula, args.Value, "nothing")), func(s sheet) (string, error) {
 		before, _ := s.CalcCellValue(s.name, cell) // only for show
+		if err := s.clear(cell); err != nil {
+			return "", err
+		}
 		if formula == "" {
 			return fmt.Sprintf("%s!%s now holds the %s %q. It held %q.", s.name, cell, kindOf(args.Value), args.Value, before), s.put(cell, args.Value)
 		}
-		if err := cmp.Or(s.SetCellValue(s.name, cell, nil), s.SetCellFormula(s.name, cell, formula)); err != nil {
+		if err := s.SetCellFormula(s.name, cell, stored(formula)); err != nil {
 			return "", err
 		}
 		value, err := s.CalcCellValue(s.name, cell)
@@ -69,11 +69,24 @@ func (s sheet) put(cell, value string) error {
 	var typed any = value
 	switch kindOf(value) { // which has seen that it parses
 	case "date":
-		typed, _ = time.Parse(time.DateOnly, value)
+		day, _ := time.Parse(time.DateOnly, value)
+		return s.putDay(cell, day)
 	case "number":
 		typed, _ = strconv.ParseFloat(value, 64)
 	}
 	return s.SetCellValue(s.name, cell, typed)
+}
+
+// putDay keeps the cell's format if it is one of dates. Left to itself, the library shows the first of a month as "Mar-27".
+func (s sheet) putDay(cell string, day time.Time) error {
+	const shortDate, lastDate = 14, 22    // built-in formats
+	id, _ := s.GetCellStyle(s.name, cell) // the cell's name has been checked
+	style, err := s.GetStyle(id)
+	if err == nil && style.CustomNumFmt == nil && (style.NumFmt < shortDate || style.NumFmt > lastDate) {
+		style.NumFmt = shortDate
+		id, err = s.NewStyle(style)
+	}
+	return cmp.Or(err, s.SetCellValue(s.name, cell, day), s.SetCellStyle(s.name, cell, cell, id))
 }
 
 type rowArgs struct {

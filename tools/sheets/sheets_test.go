@@ -64,3 +64,22 @@ func TestABadEditChangesNothing(t *testing.T) {
 		t.Error("it was changed")
 	}
 }
+
+func TestAnEditLeavesTheWorkbookAsExcelNeedsIt(t *testing.T) {
+	h, book := braintest.New(t, nil), excelize.NewFile()
+	for cell, row := range map[string][]any{"A1": {"Cost", "Twice", "Found", "Due"}, "A2": {1}, "A3": {2}, "A4": {3}} {
+		must(0, book.SetSheetRow("Sheet1", cell, &row))
+	}
+	must(0, book.SetCellFormula("Sheet1", "B2", "A2*2", excelize.FormulaOpts{Type: new(excelize.STCellFormulaTypeShared), Ref: new("B2:B4")}))
+	must(0, book.SetCellFormula("Sheet1", "C2", "VLOOKUP(9,A2:B4,2,FALSE)"))
+	must(0, book.SaveAs(filepath.Join(h.Dir, "b.xlsx")))
+	h.Want(h.Call("set_cell", "path", "b.xlsx", "cell", "B2", "value", "100"), "")
+	h.Want(h.Call("query_table", "path", "b.xlsx", "sql", "SELECT sum(Twice) FROM t"), "", "110")
+	h.Want(h.Call("set_cell", "path", "b.xlsx", "cell", "C3", "formula", `concat("IFS(",A2)`), "", "gives IFS(1")
+	h.Want(h.Call("set_cell", "path", "b.xlsx", "cell", "D2", "value", "2027-03-01"), "")
+	book = must(excelize.OpenFile(filepath.Join(h.Dir, "b.xlsx")))
+	defer book.Close()
+	if formula, day := must(book.GetCellFormula("Sheet1", "C3")), must(book.GetCellValue("Sheet1", "D2")); formula != `_xlfn.CONCAT("IFS(",A2)` || day != "03-01-27" {
+		t.Errorf("got %q and %q", formula, day)
+	}
+}

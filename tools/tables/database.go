@@ -170,6 +170,9 @@ func caveats(t named, query string) (notes []string, err error) {
 			return nil, tools.Errorf(tools.BadArguments, "column %s holds text, not numbers, so it cannot be added up.\n%s", quote(c.Name), t.describe())
 		}
 	}
+	if t.Caution != "" {
+		notes = append(notes, t.Caution)
+	}
 	if t.Total != nil {
 		notes = append(notes, "The file's last row is a total, and was left out.")
 	}

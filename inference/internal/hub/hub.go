@@ -119,7 +119,7 @@ func refusal(resp *http.Response, what string) error {
 	case code == http.StatusTooManyRequests || code >= http.StatusInternalServerError:
 		return transient{fmt.Errorf("the model hub is failing or busy (HTTP %d for %s); try again later", code, what)}
 	default:
-		return fmt.Errorf("the model hub refused %s (HTTP %d); set HF_TOKEN to a token with access to it, or HF_ENDPOINT to a mirror", what, code)
+		return fmt.Errorf("the model hub refused %s (HTTP %d); check the name, or set HF_TOKEN to a token with access to it, or HF_ENDPOINT to a mirror", what, code)
 	}
 }
 

@@ -116,7 +116,8 @@ func (s *server) call(ctx context.Context, name string, args json.RawMessage) (t
 	case err != nil && bounded.Err() != nil:
 		s.drop(session)
 		return result, tools.Errorf(tools.TimedOut, "the server %s did not answer in %v, and was stopped; the call may have taken effect", s.Name, limit)
-	case refusal != nil && refusal.Code <= jsonrpc.CodeInvalidRequest:
+	// The SDK has three codes for a connection's end. Over HTTP, any code outside the standard's may mean a lost session.
+	case refusal != nil && (refusal.Code <= jsonrpc.CodeInvalidRequest || s.URL == "" && !slices.Contains([]int64{-32001, -32004, -32005}, refusal.Code)):
 		return result, fmt.Errorf("the server %s refused: %w", s.Name, err)
 	case err != nil:
 		s.drop(session)
