@@ -72,10 +72,10 @@ func TestPlainChatAndPipedInput(t *testing.T) {
 	u := newUser(t, map[string]string{"input.txt": "mine"}).with("test")
 	feed := func(input string, args ...string) string {
 		cmd := u.command(append(args, "--model", "test", "--embedder", "none")...)
-		cmd.Stdin, cmd.Stderr = strings.NewReader(input), t.Output()
-		return string(must(cmd.Output()))
+		cmd.Stdin = strings.NewReader(input)
+		return string(must(cmd.CombinedOutput()))
 	}
-	wantIn(t, feed("/remember my cat is\\\nMiso\n\n/new\n/memory cat\n/quit\n/forget cat\n", "chat", "--plain"), "Remembered.", "Miso")
+	wantIn(t, feed("/remember my cat is\\\nMiso\n\n/new\n/memory cat\n/quit\n/forget cat\n", "chat", "--plain"), "Remembered.", "Recalled: 1. my cat is Miso")
 	wantIn(t, feed("/memory cat", "run"), "Miso")
 	wantIn(t, feed(notes["notes.txt"], "run", "what is the phone number?"), "555-0142")
 	if u.file("input.txt") != "mine" || u.file("input-2.txt") != "" {

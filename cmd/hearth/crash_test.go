@@ -108,7 +108,7 @@ func (w *witness) verify(n int, flags []string) {
 func TestAHundredKillsLoseNothingAcknowledged(t *testing.T) {
 	w, flags, random, cut := &witness{user: newUser(t, nil)}, writer(t), rand.New(rand.NewPCG(1, 2)), 0
 	for n := range 100 {
-		after, delay := random.IntN(5), time.Duration(random.IntN(3000))*time.Microsecond
+		after, delay := random.IntN(8), time.Duration(random.IntN(3000))*time.Microsecond
 		last := w.attempt(n, flags, ":", func(lines int) bool {
 			if lines == after {
 				time.Sleep(delay) // not a wait for anything, but the random moment

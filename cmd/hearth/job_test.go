@@ -53,7 +53,7 @@ func TestRealModelDoesAJobInChromium(t *testing.T) {
 
 func TestKilledEngineCostsOneReply(t *testing.T) {
 	u := newUser(t, notes).with("test")
-	cmd, lines := u.start("run", "Why is the sky blue?", "--model", "test", "--json", "--session", "s")
+	cmd, lines := u.start("run", "Why is the sky blue?", "--model", "test", "--embedder", "none", "--json", "--session", "s")
 	killed := 0
 	var last event.Event
 	for lines.Scan() {
@@ -71,7 +71,7 @@ func TestKilledEngineCostsOneReply(t *testing.T) {
 	if last.Status != event.Done {
 		wantIn(t, last.Problem, "engine", "again")
 	}
-	stdout, _ := u.run(0, "run", job, "--model", "test", "--json", "--session", "s")
+	stdout, _ := u.run(0, "run", job, "--model", "test", "--embedder", "none", "--json", "--session", "s")
 	if first := parse(strings.SplitN(stdout, "\n", 2)[0]); first.Seq != last.Seq+1 {
 		t.Errorf("the session went on at event %d, after %d", first.Seq, last.Seq)
 	}

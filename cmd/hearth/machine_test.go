@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -58,9 +57,9 @@ func TestTenSwitchesLeaveOneWorkingEngine(t *testing.T) {
 		switch i {
 		case 3: // this switch comes in mid-reply
 			must(0, conn.WriteJSON(map[string]any{"id": 100, "do": "send", "text": "Why is the sky blue?"}))
-			for frame := []byte(nil); !bytes.Contains(frame, []byte(`"delta"`)); {
-				_, frame, err = conn.ReadMessage()
-				must(0, err)
+			var frame struct{ Chat struct{ HTML string } }
+			for frame.Chat.HTML == "" {
+				must(0, conn.ReadJSON(&frame))
 			}
 		case 9:
 			model = filepath.Join(u.work, "broken.gguf")

@@ -50,7 +50,7 @@ func TestRequestsBringUpTheRightTool(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d got their tool; %d of %d that need none got none", right[true], all[true], right[false], all[false])
-	if right[true] < 90 || right[false] < all[false]*4/5 {
+	if right[true] < all[true]*9/10 || right[false] < all[false]*4/5 {
 		t.Fail()
 	}
 }

@@ -44,7 +44,7 @@ type Config struct {
 
 // Serve works until ctx ends. Of several programs with one home, only one does at a time.
 func Serve(ctx context.Context, config Config) {
-	lock := flock.New(filepath.Join(config.Home, "locks", "away"))
+	lock := flock.New(filepath.Join(config.Home, "away.lock"))
 	defer lock.Close()
 	if _, err := lock.TryLockContext(ctx, 5*time.Second); ctx.Err() != nil {
 		return

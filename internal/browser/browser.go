@@ -135,7 +135,18 @@ func pressEnter(ctx context.Context, target *chromedp.Target) (chromedp.Void, er
 func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
 	tab.Wait(selector, "")
-	tab.Do(chromedp.Click(chromedp.CSS(selector)))
+	Run(tab, afresh(chromedp.Click(chromedp.CSS(selector))))
+}
+
+// afresh tries action again if the page has replaced the document or the element under it.
+func afresh[T any](action chromedp.Action[T]) chromedp.Action[T] {
+	return func(ctx context.Context, target *chromedp.Target) (T, error) {
+		for {
+			if result, err := action(ctx, target); err == nil || ctx.Err() != nil || !strings.Contains(err.Error(), "(-32000)") {
+				return result, err
+			}
+		}
+	}
 }
 
 const visible = `[...document.querySelectorAll(selector)].filter(e => e.checkVisibility())`
@@ -143,8 +154,8 @@ const visible = `[...document.querySelectorAll(selector)].filter(e => e.checkVis
 // Wait waits until a visible element matches a CSS selector and shows text.
 func (tab *Tab) Wait(selector, text string) {
 	tab.t.Helper()
-	Run(tab, chromedp.PollFunction[bool](`(selector, text) => `+visible+`.some(e => e.innerText.includes(text))`,
-		chromedp.WithPollingArgs(selector, text), chromedp.WithPollingTimeout(0)))
+	Run(tab, afresh(chromedp.PollFunction[bool](`(selector, text) => `+visible+`.some(e => e.innerText.includes(text))`,
+		chromedp.WithPollingArgs(selector, text), chromedp.WithPollingTimeout(0))))
 }
 
 // Texts returns the text of each visible element that matches a CSS selector now.

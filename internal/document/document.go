@@ -73,7 +73,10 @@ func plainText(data []byte) (string, error) {
 	if err != nil {
 		return "", tools.Errorf(tools.Unreadable, "%w, nor a PDF, DOCX, XLSX or PPTX file", err)
 	}
-	return text + "\n" + form.Caution(), nil
+	if caution := form.Caution(); caution != "" {
+		text += "\n" + caution
+	}
+	return text, nil
 }
 
 var errTooMuchText = tools.Errorf(tools.TooLarge, "it holds over %d MB of text, which is the limit; split it", maxText>>20)

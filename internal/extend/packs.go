@@ -32,8 +32,8 @@ var examples = sync.OnceValues(func() (texts, names []string) {
 
 // asked is a request, with the extensions of the existing files that it names.
 type asked struct {
-	text  string
-	files []string
+	text, unnamed string
+	files         []string
 }
 
 func (a asked) has(extensions ...string) bool {
@@ -47,6 +47,8 @@ func (a asked) handlesFiles() bool {
 var (
 	digit   = regexp.MustCompile(`\d`)
 	cell    = regexp.MustCompile(`\b[A-Z]{1,2}\d{1,5}\b`)
+	values  = regexp.MustCompile(`[,，] ?\d`)
+	method  = regexp.MustCompile(`\b(GET|POST|PUT|PATCH|DELETE)\b`)
 	address = regexp.MustCompile(`https?://`)
 )
 
@@ -58,7 +60,7 @@ func fits(tool string, a asked) bool {
 	case "query_database":
 		return a.has(".db", ".sqlite", ".sqlite3") && !a.handlesFiles()
 	case "unpack":
-		return a.has(".zip", ".tar", ".gz", ".tgz") && !request.Renaming.In(a.text)
+		return a.has(".zip", ".tar", ".gz", ".tgz") && !request.Renaming.In(a.text) && (!a.handlesFiles() || callsFor()[tool].In(a.unnamed))
 	case "pack":
 		return !a.has(".zip", ".tar", ".gz", ".tgz") && request.KindOf(a.text) != request.Question && !request.Removing.In(a.text)
 	case "diff_files":
@@ -71,10 +73,25 @@ func fits(tool string, a asked) bool {
 		return len(a.files) == 0 && digit.MatchString(a.text) && !address.MatchString(a.text)
 	case "http_request":
 		return address.MatchString(a.text)
-	case "todo", "notebook", "system_info", "window", "windows_info":
+	case "system_info":
+		return len(a.files) == 0 && !request.Online.In(a.text)
+	case "todo", "notebook", "window", "windows_info":
 		return len(a.files) == 0
 	}
 	return true
+}
+
+// shaped reports whether a request has the shape of a tool's work, whatever its other words.
+func shaped(tool, words string) bool {
+	switch tool {
+	case "set_cell":
+		return cell.MatchString(words)
+	case "add_row":
+		return request.Adding.In(words) && values.MatchString(words)
+	case "http_request":
+		return method.MatchString(words)
+	}
+	return false
 }
 
 var callsFor = sync.OnceValue(func() map[string]request.Work {
@@ -90,7 +107,8 @@ var callsFor = sync.OnceValue(func() map[string]request.Work {
 // ownTools returns those of box that a request calls for by its words, or by being most like one
 // of their examples. The scores are its similarities to the examples.
 func ownTools(box []tools.Tool, text string, files []string, scores []float32) (found []tools.Tool) {
-	a, named := asked{text: text}, request.Mentions(text, files)
+	named := request.Mentions(text, files)
+	a := asked{text: text, unnamed: request.Unnamed(text, named)}
 	for _, m := range named {
 		if m.Exists {
 			a.files = append(a.files, strings.ToLower(path.Ext(m.Path)))
@@ -107,7 +125,7 @@ func ownTools(box []tools.Tool, text string, files []string, scores []float32) (
 	for _, tool := range box {
 		name := tool.Name()
 		work, known := callsFor()[name]
-		if known && (name == nearest || work.In(words) || name == "set_cell" && cell.MatchString(words)) && fits(name, a) && tool.Doc() != "" && len(found) < maxTools {
+		if known && (name == nearest || work.In(words) || shaped(name, words)) && fits(name, a) && tool.Doc() != "" && len(found) < maxTools {
 			found = append(found, tool)
 		}
 	}

@@ -3,6 +3,8 @@ package calc
 
 import (
 	"context"
+	"errors"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -71,5 +73,9 @@ func evaluate(formula string) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return strconv.ParseFloat(text, 64)
+	value, err := strconv.ParseFloat(text, 64)
+	if math.IsInf(value, 0) || math.IsNaN(value) {
+		return 0, errors.New("it is too large, or undefined")
+	}
+	return value, err
 }
