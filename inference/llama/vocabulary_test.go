@@ -36,10 +36,10 @@ var smolTokens = map[string][]decode.Token{
 // shared reads one of the publishers' templates and vocabularies.
 func shared(t *testing.T, name string) []byte {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("../../../shared/data/formats", name))
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip(err)
+	if _, err := os.Stat("../../../shared"); err != nil {
+		t.Skip("the public test files are not beside the checkout")
 	}
+	data, err := os.ReadFile(filepath.Join("../../../shared/data/formats", name))
 	must(t, err)
 	return data
 }

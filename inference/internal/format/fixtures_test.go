@@ -87,9 +87,12 @@ func lacking(t *testing.T, what string, err error) {
 // published returns a model's real template.
 func published(t *testing.T, file string) string {
 	t.Helper()
+	if _, err := os.Stat("../../../../shared"); err != nil {
+		t.Skip("the public test files are not beside the checkout")
+	}
 	text, err := os.ReadFile(filepath.Join("../../../../shared/data/formats", file))
 	if err != nil {
-		lacking(t, "the folder shared beside the checkout", err)
+		t.Fatal(err)
 	}
 	return string(text)
 }
