@@ -18,9 +18,9 @@ import (
 var layers = []*regexp.Regexp{
 	regexp.MustCompile(`^hearth/cmd/`),
 	regexp.MustCompile(`^hearth/(agent|web|internal/eval|internal/mcpserver|internal/tui|internal/talk|internal/away)(/|$)`),
-	regexp.MustCompile(`^hearth/brain(/|$)`),
+	regexp.MustCompile(`^hearth/(brain|internal/braintest)(/|$)`),
 	regexp.MustCompile(`^hearth/planner(/|$)`),
-	regexp.MustCompile(`^hearth/(guard|healer|memory|tools/.+|inference/.+|internal/extend|internal/provider|internal/roster|internal/toolbox)(/|$)`),
+	regexp.MustCompile(`^hearth/(guard|healer|memory|tools/.+|inference/.+|internal/catalogtest|internal/extend|internal/provider|internal/roster|internal/toolbox)(/|$)`),
 	regexp.MustCompile(`^hearth(/tools|/inference|/internal/.+)?$`),
 }
 

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"hearth/brain"
-	"hearth/brain/braintest"
 	"hearth/inference"
 	"hearth/inference/scripted"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/tools"
 )

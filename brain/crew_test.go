@@ -8,9 +8,9 @@ import (
 	"sync"
 	"testing"
 
-	"hearth/brain/braintest"
 	"hearth/inference"
 	"hearth/inference/scripted"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/internal/request"
 	"hearth/internal/toolbox"

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"testing"
 
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 )
 

@@ -16,8 +16,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"hearth/brain"
-	"hearth/brain/braintest"
 	"hearth/inference/scripted"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/internal/toolbox"
 	"hearth/tools"

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"hearth/brain/braintest"
 	"hearth/inference/scripted"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 )
 

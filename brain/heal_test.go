@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"hearth/brain/braintest"
 	"hearth/inference"
 	"hearth/inference/remote"
 	"hearth/inference/scripted"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/internal/toolbox"
 )

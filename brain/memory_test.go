@@ -8,8 +8,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"hearth/brain/braintest"
 	"hearth/inference/scripted"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/internal/toolbox"
 )

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"hearth/brain/braintest"
 	"hearth/inference"
 	"hearth/inference/scripted"
+	"hearth/internal/braintest"
 )
 
 func toolNamed(req inference.Request, name string) (inference.Tool, bool) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/planner"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"hearth/brain/braintest"
 	"hearth/inference/scripted"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/internal/sandbox"
 	"hearth/internal/toolbox"

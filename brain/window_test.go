@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"hearth/brain/braintest"
 	"hearth/inference"
 	"hearth/inference/scripted"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 )
 

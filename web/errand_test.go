@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
-	"hearth/brain/braintest"
 	"hearth/inference/scripted"
+	"hearth/internal/braintest"
 	"hearth/internal/browser"
 	"hearth/internal/messenger"
 	"hearth/internal/messenger/messengertest"

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"hearth/inference/catalog/catalogtest"
 	"hearth/inference/llama"
+	"hearth/internal/catalogtest"
 	"hearth/internal/event"
 	"hearth/internal/sandbox"
 )

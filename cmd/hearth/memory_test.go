@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"hearth/brain"
-	"hearth/inference/catalog/catalogtest"
 	"hearth/inference/llama"
 	"hearth/inference/scripted"
+	"hearth/internal/catalogtest"
 	"hearth/internal/event"
 	"hearth/internal/store"
 	"hearth/memory"

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"hearth/brain"
-	"hearth/inference/catalog/catalogtest"
 	"hearth/inference/engine"
 	"hearth/inference/llama"
+	"hearth/internal/catalogtest"
 	"hearth/internal/extend"
 	"hearth/internal/store"
 	"hearth/internal/toolbox"

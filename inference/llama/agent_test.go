@@ -9,11 +9,11 @@ import (
 	"testing"
 
 	"hearth/brain"
-	"hearth/brain/braintest"
 	"hearth/inference"
 	"hearth/inference/internal/decode"
 	"hearth/inference/internal/decode/decodetest"
 	"hearth/inference/internal/format"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/internal/toolbox"
 	"hearth/tools"

@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"hearth/inference"
-	"hearth/inference/catalog/catalogtest"
 	"hearth/inference/internal/decode"
 	"hearth/inference/internal/fit"
 	"hearth/inference/shape"
+	"hearth/internal/catalogtest"
 )
 
 func writeShape(t testing.TB, s shape.Shape) string {

@@ -12,11 +12,11 @@ import (
 	"testing"
 
 	"hearth/inference"
-	"hearth/inference/catalog/catalogtest"
 	"hearth/inference/engine"
 	"hearth/inference/internal/decode"
 	"hearth/inference/internal/fit"
 	"hearth/inference/internal/hub/hubtest"
+	"hearth/internal/catalogtest"
 )
 
 // TestMain makes this binary the engine's child when it is run as "child FILE".

@@ -10,8 +10,8 @@ import (
 
 	"github.com/viterin/vek/vek32"
 
-	"hearth/inference/catalog/catalogtest"
 	"hearth/inference/engine"
+	"hearth/internal/catalogtest"
 )
 
 // The reference vectors come from the publisher's weights and tokenizer, run in NumPy with mean pooling.

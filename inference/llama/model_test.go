@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"hearth/inference"
-	"hearth/inference/catalog/catalogtest"
 	"hearth/inference/internal/decode"
 	"hearth/inference/internal/fit"
 	"hearth/inference/internal/hub/hubtest"
+	"hearth/internal/catalogtest"
 )
 
 // openModel opens the test model with an empty cache. One thread is enough,

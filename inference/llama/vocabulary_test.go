@@ -14,11 +14,11 @@ import (
 	"unicode/utf8"
 
 	"hearth/inference"
-	"hearth/inference/catalog/catalogtest"
 	"hearth/inference/internal/decode"
 	"hearth/inference/internal/fit"
 	"hearth/inference/internal/format"
 	"hearth/inference/internal/hub/hubtest"
+	"hearth/internal/catalogtest"
 )
 
 // smolTokens are from Python's tokenizers on the test model's own tokenizer.json.

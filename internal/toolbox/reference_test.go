@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/internal/toolbox"
 	"hearth/tools"
 )

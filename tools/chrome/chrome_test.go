@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/internal/toolbox"
 	"hearth/tools"

@@ -17,7 +17,7 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"hearth/brain"
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/internal/sandbox"
 	"hearth/tools"

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/tools"
 )

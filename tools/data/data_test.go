@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/tools"
 )
 

@@ -3,7 +3,7 @@ package diary_test
 import (
 	"testing"
 
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/tools"
 )
 

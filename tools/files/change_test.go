@@ -3,7 +3,7 @@ package files_test
 import (
 	"testing"
 
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/tools"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/tools"
 )
 

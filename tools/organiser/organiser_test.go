@@ -3,8 +3,8 @@ package organiser_test
 import (
 	"testing"
 
-	"hearth/brain/braintest"
 	"hearth/inference/scripted"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/tools"
 )

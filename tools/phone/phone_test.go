@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/tools"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 )
 
 func sales(n int) [][]any {

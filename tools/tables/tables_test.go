@@ -9,7 +9,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/tools"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"hearth/brain"
-	"hearth/brain/braintest"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/tools"
 	"hearth/tools/temp"

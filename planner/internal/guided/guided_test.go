@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"hearth/brain"
-	"hearth/brain/braintest"
 	"hearth/inference"
 	"hearth/inference/scripted"
+	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/internal/sandbox"
 	"hearth/internal/toolbox"
