@@ -19,8 +19,7 @@ import (
 	"hearth/internal/store"
 )
 
-// Kinds are the kinds of memory.
-var Kinds = []string{"fact", "preference", "lesson"}
+var kinds = []string{"fact", "preference", "lesson"}
 
 // MaxBytes is the length of the longest memory.
 const MaxBytes = 2000
@@ -29,7 +28,7 @@ const MaxBytes = 2000
 type Memory struct {
 	ID   int64  `json:"id,omitempty"`
 	Text string `json:"text"`
-	// Kind is one of Kinds; by default, a fact.
+	// Kind is "fact", the default, "preference" or "lesson".
 	Kind string `json:"kind"`
 	// Workspace is the folder in which it holds, or "" for everywhere.
 	Workspace string `json:"workspace,omitempty"`
@@ -76,7 +75,7 @@ func Open(config Config) *Store {
 
 func (m *Memory) complete() error {
 	m.Text = norm.NFC.String(strings.TrimSpace(strings.ToValidUTF8(m.Text, "\uFFFD")))
-	m.Kind, m.Importance = cmp.Or(strings.ToLower(strings.TrimSpace(m.Kind)), Kinds[0]), cmp.Or(m.Importance, 0.5)
+	m.Kind, m.Importance = cmp.Or(strings.ToLower(strings.TrimSpace(m.Kind)), kinds[0]), cmp.Or(m.Importance, 0.5)
 	if m.Time.IsZero() {
 		m.Time = time.Now().Truncate(time.Second)
 	}
@@ -85,8 +84,8 @@ func (m *Memory) complete() error {
 		return errors.New("there is nothing to remember; give some text")
 	case len(m.Text) > MaxBytes:
 		return fmt.Errorf("a memory may have up to %d bytes; keep a longer text in a file", MaxBytes)
-	case !slices.Contains(Kinds, m.Kind):
-		return fmt.Errorf("%q is no kind of memory; give one of %s", m.Kind, strings.Join(Kinds, ", "))
+	case !slices.Contains(kinds, m.Kind):
+		return fmt.Errorf("%q is no kind of memory; give one of %s", m.Kind, strings.Join(kinds, ", "))
 	case !(m.Importance > 0 && m.Importance <= 1):
 		return errors.New("importance must be between 0 and 1")
 	}

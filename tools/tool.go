@@ -117,7 +117,7 @@ func (t Tool) OneOf(argument string, values ...string) Tool {
 	for _, value := range values {
 		schema.Properties[argument].Enum = append(schema.Properties[argument].Enum, value)
 	}
-	field := []byte(fmt.Sprintf(`%q:{"type":"string"`, argument))
+	field := fmt.Appendf(nil, `%q:{"type":"string"`, argument)
 	t.schema = bytes.Replace(t.schema, field, slices.Concat(field, []byte(`,"enum":`), must(json.Marshal(values))), 1) // in place, which keeps the order of the arguments
 	validator, prepare := must(schema.Resolve(nil)), t.prepare
 	t.prepare = func(ctx context.Context, raw json.RawMessage) (Action, error) {

@@ -130,11 +130,12 @@ func TestAFullDiskLosesNothingAcknowledged(t *testing.T) {
 	w, flags, failed := &witness{user: newUser(t, map[string]string{"out.txt": "old"}), content: "old"}, writer(t), 0
 	for n := range 20 {
 		last := w.attempt(n, flags, fmt.Sprint("ulimit -f ", n*n*3), func(int) bool { return false })
-		if last.Outcome == nil {
+		switch {
+		case last.Outcome == nil:
 			t.Fatalf("job %d ended without a result", n)
-		} else if last.Status != event.Done {
+		case last.Status != event.Done:
 			failed++
-		} else if last.Seq == 0 {
+		case last.Seq == 0:
 			t.Errorf("job %d is called done, but that was not saved", n)
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 )
 
-// ErrBinary is returned for bytes that are no text.
-var ErrBinary = errors.New("it is not a text file")
+// errBinary is returned for bytes that are no text.
+var errBinary = errors.New("it is not a text file")
 
 // Form is the way in which a text is saved.
 type Form struct {
@@ -38,7 +38,7 @@ func DecodeAs(data []byte, contentType string) (string, Form, error) {
 	form.encoding, _ = htmlindex.Get(form.Encoding)
 	text, err := form.Verbatim(data)
 	if err != nil || strings.ContainsRune(text, 0) {
-		return "", form, ErrBinary
+		return "", form, errBinary
 	}
 	text = strings.TrimPrefix(text, "\uFEFF")
 	if i := strings.IndexAny(text, "\r\n"); i >= 0 && text[i] == '\r' {

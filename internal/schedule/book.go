@@ -26,15 +26,15 @@ type Entry struct {
 	Seen listing `json:"seen,omitempty"`
 }
 
-// Due returns when it runs next, which is zero for a watched folder.
-func (e Entry) Due() time.Time { return e.When.Next(e.Last.Local()) }
+// due returns when it runs next, which is zero for a watched folder.
+func (e Entry) due() time.Time { return e.When.Next(e.Last.Local()) }
 
 // Timing words when it runs.
 func (e Entry) Timing() string {
 	if e.When.Folder != "" {
 		return e.When.String()
 	}
-	return fmt.Sprintf("%s, next on %s", e.When, e.Due().Local().Format("Mon 2006-01-02 at 15:04"))
+	return fmt.Sprintf("%s, next on %s", e.When, e.due().Local().Format("Mon 2006-01-02 at 15:04"))
 }
 
 // Book is the schedules of a store.

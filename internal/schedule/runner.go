@@ -79,7 +79,7 @@ func (r *Runner) check(ctx context.Context, e Entry) (run Run, due bool) {
 		e.Last = now
 		r.report(ctx, e.ID, r.Book.update(ctx, e))
 	}
-	at := e.Due()
+	at := e.due()
 	if run.Entry = e; now.Sub(at) > time.Minute {
 		run.Missed = at
 	}

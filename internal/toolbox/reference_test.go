@@ -49,12 +49,13 @@ func row(t *testing.T, tool tools.Tool) string {
 }
 
 func TestTheReferenceIsCurrent(t *testing.T) {
-	page := preface
+	rows := []string{preface}
 	for _, tool := range braintest.New(t, nil, func(c *toolbox.Config) { c.Offline = false }).Tools {
-		if page += row(t, tool); tool.About() == "" {
+		if rows = append(rows, row(t, tool)); tool.About() == "" {
 			t.Errorf("%s does not say what it does", tool.Name())
 		}
 	}
+	page := strings.Join(rows, "")
 	if *update {
 		_ = os.WriteFile(referenceFile, []byte(page), 0o644)
 	}

@@ -35,7 +35,7 @@ type windowArgs struct {
 
 // window is one on the desktop.
 type window struct {
-	handle uintptr
+	handle uintptr //nolint:unused // only the code for Windows has it
 	title  string
 }
 

@@ -33,8 +33,8 @@ const (
 	maxDepth, maxHelpers = 2, 8
 )
 
-// Roles are those of helpers that give an opinion, and change nothing.
-var Roles = []string{"critic", "planner", "reviewer"}
+// roles are those of helpers that give an opinion, and change nothing.
+var roles = []string{"critic", "planner", "reviewer"}
 
 var readOnly = []string{"read_file", "scan_folder", "query_table", "visit_url", "web_search"}
 
@@ -76,8 +76,8 @@ func (c *Crew) Tool() tools.Tool {
 			return tools.Action{}, tools.Errorf(tools.Unavailable, "a helper needs a model; use `hearth run`")
 		case depth >= maxDepth:
 			return tools.Action{}, tools.Errorf(tools.Blocked, "helpers go only %d deep; do it yourself", maxDepth)
-		case strings.TrimSpace(args.Task) == "", args.Role != "" && !slices.Contains(Roles, args.Role):
-			return tools.Action{}, tools.Errorf(tools.BadArguments, "give a task, and no role or one of %s", strings.Join(Roles, ", "))
+		case strings.TrimSpace(args.Task) == "", args.Role != "" && !slices.Contains(roles, args.Role):
+			return tools.Action{}, tools.Errorf(tools.BadArguments, "give a task, and no role or one of %s", strings.Join(roles, ", "))
 		case jobs == nil && args.Role != "":
 			jobs = []Job{opinion(args.Role, args.Task)}
 		case jobs == nil:
@@ -93,8 +93,8 @@ func opinion(role, task string) Job {
 	return Job{Task: task, Given: event.Event{Advice: prompts.Fill(role, nil), Allowed: readOnly}, Talk: true}
 }
 
-// Order has helpers do jobs at once, through the gate.
-func (c *Crew) Order(ctx context.Context, jobs ...Job) ([]tools.Helper, error) {
+// order has helpers do jobs at once, through the gate.
+func (c *Crew) order(ctx context.Context, jobs ...Job) ([]tools.Helper, error) {
 	var tasks []string
 	for _, job := range jobs {
 		tasks = append(tasks, job.Task)
@@ -214,7 +214,7 @@ func outcome(answer string, helpers ...tools.Helper) event.Outcome {
 
 // One has one helper do the turn's job.
 func (c *Crew) One(ctx context.Context, job Job) (event.Outcome, error) {
-	helpers, err := c.Order(ctx, job)
+	helpers, err := c.order(ctx, job)
 	if err != nil {
 		return event.Outcome{}, err
 	}
@@ -229,8 +229,8 @@ func (c *Crew) Opinion(ctx context.Context, role, text string) (event.Outcome, e
 	if i := slices.IndexFunc(earlier, func(e event.Event) bool { return e.Type == event.Result }); i >= 0 {
 		about["Request"], about["Outcome"] = earlier[0].Text, earlier[i].Outcome
 	}
-	if !slices.Contains(Roles, role) || text == "" && about["Outcome"] == nil {
-		return event.Outcome{}, fmt.Errorf("write /opinion, one of %s, and what about if not the last answer", strings.Join(Roles, ", "))
+	if !slices.Contains(roles, role) || text == "" && about["Outcome"] == nil {
+		return event.Outcome{}, fmt.Errorf("write /opinion, one of %s, and what about if not the last answer", strings.Join(roles, ", "))
 	}
 	return c.One(ctx, opinion(role, strings.TrimSpace(prompts.Fill("about", about))))
 }

@@ -15,16 +15,16 @@ import (
 	"hearth/tools"
 )
 
-// Modes are the ways in which a swarm works.
-var Modes = []string{"sequential", "parallel", "vote", "debate"}
+// modes are the ways in which a swarm works.
+var modes = []string{"sequential", "parallel", "vote", "debate"}
 
 var swarmOrder = regexp.MustCompile(`(?s)^(\w+)(?:[ ]+x(\d+))?\s+(\S.*)`)
 
 // Swarm carries out "MODE [xN] TEXT". In the first two modes each line is a task, and a lone one is split.
 func (c *Crew) Swarm(ctx context.Context, order string) (event.Outcome, error) {
 	parts := swarmOrder.FindStringSubmatch(order)
-	if parts == nil || !slices.Contains(Modes, parts[1]) {
-		return event.Outcome{}, fmt.Errorf("a swarm needs a mode, one of %s, and then its work", strings.Join(Modes, ", "))
+	if parts == nil || !slices.Contains(modes, parts[1]) {
+		return event.Outcome{}, fmt.Errorf("a swarm needs a mode, one of %s, and then its work", strings.Join(modes, ", "))
 	}
 	mode, text := parts[1], parts[3]
 	n, _ := strconv.Atoi(cmp.Or(parts[2], "3")) // it is digits
@@ -45,13 +45,13 @@ func (c *Crew) Swarm(ctx context.Context, order string) (event.Outcome, error) {
 		jobs = append(jobs, Job{Task: task})
 	}
 	if mode == "parallel" {
-		helpers, err := c.Order(ctx, jobs...)
+		helpers, err := c.order(ctx, jobs...)
 		return outcome(prompts.Fill("answers", helpers), helpers...), err
 	}
 	var helpers []tools.Helper
 	for _, job := range jobs {
 		job.Given = told("before", helpers)
-		next, err := c.Order(ctx, job)
+		next, err := c.order(ctx, job)
 		if helpers = append(helpers, next...); err != nil || !next[0].Done {
 			return outcome(prompts.Fill("answers", helpers), helpers...), err
 		}
@@ -88,11 +88,11 @@ func (c *Crew) confer(ctx context.Context, question string, n int, debate bool) 
 	if request.KindOf(question) == request.Question { // the guard then takes back what code changes
 		job.Given.Allowed = append([]string{"python_exec"}, readOnly...)
 	}
-	helpers, err := c.Order(ctx, slices.Repeat([]Job{job}, n)...)
+	helpers, err := c.order(ctx, slices.Repeat([]Job{job}, n)...)
 	if err == nil && debate {
 		job.Given, job.Talk = told("heard", helpers), true
 		job.Given.Allowed = readOnly
-		helpers, err = c.Order(ctx, slices.Repeat([]Job{job}, n)...)
+		helpers, err = c.order(ctx, slices.Repeat([]Job{job}, n)...)
 	}
 	done := slices.DeleteFunc(slices.Clone(helpers), func(h tools.Helper) bool { return !h.Done })
 	if err != nil || len(done) == 0 {

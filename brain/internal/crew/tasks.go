@@ -158,7 +158,7 @@ func (c *Crew) wave(ctx context.Context, tasks *list, said map[*item]tools.Helpe
 	if len(ready) == 0 {
 		return false, nil
 	}
-	helpers, err := c.Order(ctx, jobs...)
+	helpers, err := c.order(ctx, jobs...)
 	for i, helper := range helpers {
 		said[ready[i]], ready[i].ticked = helper, helper.Done
 	}
