@@ -51,9 +51,13 @@ fi
 if [[ ${1-} == test ]]; then
 	shift
 	"$root/bin/hearth" models pull test embedder
-	(($#)) || set -- ./...
+	cd "$root"
 	# One package at a time: two engines that share cores spend their time waiting for each other.
-	exec go test -C "$root" -p 1 "$@"
+	(($# == 0)) || exec go test -p 1 "$@"
+	engines=(hearth/cmd/hearth hearth/inference/llama) failed=0
+	go test -p 1 "${engines[@]}" || failed=1
+	go list ./... | grep -vxF "$(printf '%s\n' "${engines[@]}")" | xargs go test || failed=1
+	exit $failed
 fi
 if have nvidia-smi && [[ ${1-} != kernels && " $* " != *" --offline "* ]]; then
 	"$root/bin/hearth" kernels --auto || echo "Going on with the CPU; \`./run.sh kernels\` tries again." >&2
