@@ -1,0 +1,3 @@
+llama:
+  name: My Llama
+  window: 16384
