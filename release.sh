@@ -16,10 +16,13 @@ kernels() {
 	local flags="-w -ffile-prefix-map=$ollama=." link="-s -static-libgcc -static-libstdc++" options=()
 	if [[ $GOOS == windows ]]; then
 		# GCC spills AVX registers to a stack that Windows has not aligned.
-		flags+=" -Wa,-muse-unaligned-vector-move" link+=" -static"
-		options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=x86_64)
+		flags+=" -Wa,-muse-unaligned-vector-move" link+=" -static -Wl,--exclude-libs=libgcc_eh.a:libpthread.a:libwinpthread.a"
+		# Ollama's rules for installing, which are not needed, refuse a cross-build.
+		mkdir -p "$work" && printf 'function(install)\nendfunction()\n' >"$work/no-install.cmake"
+		options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=x86_64 -DCMAKE_PROJECT_INCLUDE="$work/no-install.cmake")
 	fi
-	CFLAGS=$flags CXXFLAGS=$flags LDFLAGS=$link cmake -S "$ollama" -B "$work/$GOOS" "${options[@]}" --log-level=WARNING \
+	cmake -S "$ollama" -B "$work/$GOOS" "${options[@]}" --log-level=WARNING \
+		-DCMAKE_{C,CXX}_FLAGS="$flags" -DCMAKE_{SHARED,MODULE}_LINKER_FLAGS="$link" \
 		-DGGML_CPU_REPACK=ON -DCMAKE_BUILD_WITH_INSTALL_RPATH=ON -DCMAKE_INSTALL_RPATH="\$ORIGIN" \
 		-DCMAKE_CUDA_COMPILER=NOTFOUND -DCMAKE_HIP_COMPILER=NOTFOUND -DCMAKE_DISABLE_FIND_PACKAGE_Vulkan=ON
 	cmake --build "$work/$GOOS" --parallel "$(nproc)" --target ggml-cpu-{sse42,sandybridge,haswell,alderlake,skylakex,icelake} >/dev/null
