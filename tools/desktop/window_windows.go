@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"sync"
@@ -76,7 +77,7 @@ func (w window) do(action, text string) (string, error) {
 		}
 		return strings.Join(lines, "\n"), nil
 	case "close":
-		if call("PostMessageW", w.handle, closeMessage, 0, 0); !soon(func() bool { return call("IsWindow", w.handle) == 0 }) {
+		if call("PostMessageW", w.handle, closeMessage, 0, 0); !soon(func() bool { return call("IsWindowVisible", w.handle) == 0 }) {
 			return "", errors.New("the window is still open; it may be asking the user whether to save")
 		}
 		return "The window is closed.", nil
@@ -96,13 +97,17 @@ func (w window) do(action, text string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		return "The keys were pressed.", send(keys)
+		for _, key := range keys { // one by one, as some programs ask whether Ctrl is down only when they get to the S
+			err = cmp.Or(send([]input{key}), err)
+			time.Sleep(50 * time.Millisecond)
+		}
+		return "The keys were pressed.", err
 	}
 	return "The window is in front.", nil
 }
 
 func soon(holds func() bool) bool {
-	for range 40 {
+	for range 100 {
 		if holds() {
 			return true
 		}
