@@ -22,7 +22,7 @@ func receiptOf(calls []event.Call) *event.Receipt {
 		}
 	}
 	for i, call := range calls {
-		for _, change := range call.Changed {
+		for _, change := range outline(call.Changed) {
 			r.Changed = merge(r.Changed, change)
 		}
 		add(&r.Ran, call.Command)
@@ -43,6 +43,19 @@ func makesGood(later, failed event.Call) bool {
 		return later.Heals == failed.ID || later.Fault == "" && later.Tool == failed.Tool
 	}
 	return later.Fault == "" && later.Tool == failed.Tool && later.Arg("path")+later.Arg("url") == failed.Arg("path")+failed.Arg("url")
+}
+
+// outline tells all changes in .git as one, since a commit makes dozens.
+func outline(changes []tools.Change) (told []tools.Change) {
+	repository := tools.Change{Path: ".git", How: tools.Altered, Folder: true}
+	for _, change := range changes {
+		if !strings.HasPrefix(string(change.Path), ".git/") {
+			told = append(told, change)
+		} else if !slices.ContainsFunc(told, func(c tools.Change) bool { return c.Path == repository.Path }) {
+			told = append(told, repository)
+		}
+	}
+	return told
 }
 
 // merge adds a change to those before it, keeping one for each file.

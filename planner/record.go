@@ -40,7 +40,7 @@ func (g *Gate) record(ctx context.Context, call inference.Call, action tools.Act
 		result.Fault, result.Text = tools.Denied, prompts.Fill("reverted", map[string]any{"Refusal": refusal, "Output": result.Text})
 	}
 	if action.Effects.Code != nil && len(changed) > 0 {
-		result.Text += fmt.Sprintf("\n[%.*s]", tools.NoteBytes, describe(changed, "; "))
+		result.Text += fmt.Sprintf("\n[%.*s]", tools.NoteBytes, describe(outline(changed), "; "))
 	}
 	showPictures(&result)
 	return result, cmp.Or(err, unrecorded)

@@ -21,6 +21,7 @@ func TestAboutSelf(t *testing.T) {
 		"what is my address":                       "",
 		"I need a poem about rain":                 "",
 		"put my address in a.txt":                  "",
+		"use the server to echo good morning":      "",
 		"summarise my notes":                       "",
 		"Reply to him: I am a prince. I love gold": "",
 		"Translate I am a doctor":                  "",

@@ -26,7 +26,7 @@ func TestGit(t *testing.T) {
 	h.Want(h.Call("git", "action", "diff"), "", "-one\n+two")
 	h.Want(h.Call("git", "action", "commit", "message", "refused"), tools.Denied)
 	h.Approve = braintest.Answer(event.Once)
-	h.Want(h.Call("git", "action", "commit", "message", "--amend $(x)"), "", "1 file changed")
+	h.Want(h.Call("git", "action", "commit", "message", "--amend $(x)"), "", "1 file changed", "[changed .git]")
 	h.Want(h.Call("git", "action", "log"), "", "An: --amend $(x)", "An: first", "!refused")
 	if _, err := h.Journal.Undo(t.Context()); err != nil {
 		t.Fatal(err)

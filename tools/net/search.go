@@ -51,7 +51,7 @@ func (s searcher) search(_ context.Context, args searchArgs) (tools.Action, erro
 				if tools.Failure(err).Fault == tools.TimedOut {
 					fault = tools.TimedOut
 				}
-				err = tools.Errorf(fault, "search unavailable: %w. Tell the user so, and do not guess what it would find", err)
+				err = tools.Errorf(fault, "search unavailable: %w. What it would have found is unknown", err)
 			}
 			return list(hits, budget), err
 		},

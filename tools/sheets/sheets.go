@@ -68,6 +68,9 @@ func (p pack) rewrite(ctx context.Context, target workspace.Path, name string, c
 		return "", office.Damaged(err)
 	}
 	defer book.Close()
+	if stem := strings.TrimSuffix(path.Base(string(target)), path.Ext(string(target))); book.SheetCount == 1 && (strings.EqualFold(name, stem) || strings.EqualFold(name, "Sheet1")) {
+		name = "" // a model's guess at the name of the only sheet
+	}
 	index, _ := book.GetSheetIndex(cmp.Or(name, book.GetSheetName(0))) // it is -1 for a name that cannot be
 	if index < 0 {
 		return "", tools.Errorf(tools.BadArguments, "it has no sheet %q, only %q", name, book.GetSheetList())

@@ -83,3 +83,9 @@ func TestAnEditLeavesTheWorkbookAsExcelNeedsIt(t *testing.T) {
 		t.Errorf("got %q and %q", formula, day)
 	}
 }
+
+func TestTheOnlySheetAlsoGoesByItsFilesName(t *testing.T) {
+	h, _ := budget(t)
+	h.Want(h.Call("set_cell", "path", "b.xlsx", "cell", "B4", "value", "1", "sheet", "May"), tools.BadArguments, "Sheet1")
+	h.Want(h.Call("set_cell", "path", "b.xlsx", "cell", "B4", "value", "1", "sheet", "B"), "", `It held "900.00"`)
+}
