@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go" // v1, as later ones take minutes to compile
+	"github.com/openai/openai-go/option"
 
 	"hearth/inference"
 	"hearth/inference/scripted"
@@ -37,7 +37,7 @@ func TestTheBareModelCallsTheClientsTools(t *testing.T) {
 	h := start(t, reply, reply, scripted.Say("Rain."))
 	params := openai.ChatCompletionNewParams{
 		Model: "any", Temperature: openai.Float(0), Messages: []openai.ChatCompletionMessageParamUnion{openai.DeveloperMessage("Be brief."), openai.UserMessage("Weather?")},
-		Tools: []openai.ChatCompletionToolUnionParam{openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{Name: "weather"})},
+		Tools: []openai.ChatCompletionToolParam{{Function: openai.FunctionDefinitionParam{Name: "weather"}}},
 	}
 	var message openai.ChatCompletionMessage
 	for _, got := range h.bothWays(params) {
