@@ -138,3 +138,11 @@ func TestASpecWaitsRunsTicksAndResumes(t *testing.T) {
 	got := h.TurnOn(inTurn("Ready."), "/spec resume")
 	wantIn(t, string(got.Status)+got.Answer+h.File("a.txt")+h.File(dir+"checklist.md"), "doneAll tasks", "Left for you", "cake#", "[x] `c.txt`", "[ ] The result")
 }
+
+func TestAGuidedModelIsAskedForATaskForEachNewFile(t *testing.T) {
+	h := braintest.New(t, map[string]string{"guests.txt": "Ana"})
+	h.Info.Guided = true
+	model := inTurn("Two files.", "1. write a.txt\n2. write b.txt")
+	h.TurnOn(model, "/spec from guests.txt write a.txt and b.txt")
+	wantIn(t, model.asked[1], "at most 2 tasks")
+}

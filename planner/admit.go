@@ -18,7 +18,8 @@ type denial struct {
 	answer string
 }
 
-func (d denial) Error() string { return "denied: " + d.Reason + d.answer + ". " + d.Instead }
+// Error ends in a line that is for the model alone.
+func (d denial) Error() string { return "denied: " + d.Reason + d.answer + ".\n" + d.Instead }
 
 // caseOf gathers what the guard needs to judge effects.
 func (g *Gate) caseOf(ctx context.Context, tool string, effects tools.Effects) guard.Case {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 
 	"hearth/inference"
 	"hearth/internal/event"
@@ -52,9 +53,12 @@ func (r *Run) loop(ctx context.Context, t *task) event.Outcome {
 	}
 }
 
+// echoedClock is the first line of a turn's prompt, which a small model may copy to the start of its answer.
+var echoedClock = regexp.MustCompile(`^\[\w+day [\d-]{10} [\d:]{5}\] *\n+`)
+
 // answered logs the answer, with what the program knows to be missing from it.
 func (r *Run) answered(ctx context.Context, t *task, reply inference.Reply) event.Outcome {
-	outcome := event.Outcome{Status: event.Done, Answer: reply.Text}
+	outcome := event.Outcome{Status: event.Done, Answer: echoedClock.ReplaceAllString(reply.Text, "")}
 	lacks := r.lacks(ctx, t.goal, reply.Text)
 	if len(lacks) > 0 && reply.Finish != inference.GaveUp {
 		outcome.Answer += "\n\n" + prompts.Fill("not_finished", lacks)

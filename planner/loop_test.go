@@ -29,7 +29,8 @@ func TestLoop(t *testing.T) {
 		status                 event.Status
 		answer, problem, story string
 	}{
-		"answer": {steps{say("Hi there.")}, event.Done, "Hi there.", "", "reply"},
+		"answer":       {steps{say("Hi there.")}, event.Done, "Hi there.", "", "reply"},
+		"echoed clock": {steps{say("[Sunday 2026-03-01 09:30]\nHi there.")}, event.Done, "Hi there.", "", "reply"},
 		"failures are data": {
 			steps{calls(call("fail", "a"), call("panic", "b"), call("other", "c"), inference.Call{Name: "echo"}, call("touch", "../d"), call("echo", "e")), say("ok")},
 			event.Done, "ok", "", "reply call other call other call unknown_tool call bad_arguments call denied call result reply",

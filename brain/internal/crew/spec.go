@@ -41,13 +41,18 @@ func (c *Crew) Spec(ctx context.Context, order string) (event.Outcome, error) {
 	if err != nil {
 		return event.Outcome{}, err
 	}
-	lines, err := c.split(ctx, order, maxHelpers)
+	wanted := slices.DeleteFunc(request.Mentions(order, ws.Files(ctx)), func(m request.Mention) bool { return m.Exists })
+	most := maxHelpers
+	if c.Run.Info.Guided && len(wanted) > 0 { // such a model fills every place that it is offered, with files that it makes up
+		most = min(most, len(wanted))
+	}
+	lines, err := c.split(ctx, order, most)
 	if err != nil {
 		return event.Outcome{}, err
 	}
 	tasks, outputs := ordered(lines, ws.Files(ctx))
-	for _, m := range request.Mentions(order, ws.Files(ctx)) {
-		if !m.Exists && !slices.Contains(outputs, m.Path) {
+	for _, m := range wanted {
+		if !slices.Contains(outputs, m.Path) {
 			outputs = append(outputs, m.Path)
 		}
 	}

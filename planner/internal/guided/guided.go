@@ -166,7 +166,11 @@ func (j *job) call(ctx context.Context, tool string, args any) (tools.Result, er
 }
 
 func failed(result tools.Result) error {
-	return cannot(prompts.Fill("failed", strings.TrimPrefix(result.Text, "Error: ")))
+	why := strings.TrimPrefix(result.Text, "Error: ")
+	if last := strings.LastIndex(why, "\n"); result.Fault == tools.Denied && last > 0 {
+		why = why[:last] // what to do instead is said to a model, and this goes to the user
+	}
+	return cannot(prompts.Fill("failed", why))
 }
 
 // tries is how often the model may write a query or a script.

@@ -143,6 +143,13 @@ func TestASearchIsAnsweredFromThePageAndNotItsSnippet(t *testing.T) {
 	}
 }
 
+func TestADenialEndsAtItsReason(t *testing.T) {
+	got := turn(braintest.New(t, nil), "a poem in ../out.txt", "Rain")
+	if !strings.Contains(got.Answer, "outside the workspace") || strings.Contains(got.Answer, "\n") {
+		t.Errorf("got %q", got.Answer)
+	}
+}
+
 func TestFollowUpReadsTheSameFile(t *testing.T) {
 	h := braintest.New(t, map[string]string{"notes.txt": notes})
 	turn(h, "rent in notes.txt?", "1200")
