@@ -23,6 +23,7 @@ func must[T any](value T, err error) T {
 func TestQuery(t *testing.T) {
 	h := braintest.New(t, map[string]string{
 		"u.json":   "\uFEFF" + `{"users": [{"name": "Ánh", "id": 12345678901234567890}, {"name": "Bo"}]}`,
+		"py.json":  `[{"n": "\u0110\u1ee9c \ud83c\udfa8"}, {"n": "\\u0041\u0022"}]`,
 		"l.jsonl":  "{\"n\":1}\r\n\r\n{\"n\":2}\r\n",
 		"b.xml":    "<?xml version='1.0' encoding='ISO-8859-1'?><shelf><book price='3'>Caf\xe9</book><book price='4'>Tea</book></shelf>",
 		"feed.xml": `<rss version="2.0"><channel><title>News</title><item><title>Rain</title><description>&lt;b&gt;Wet&lt;/b&gt;</description><pubDate>Tue, 02 Mar 2027 10:00:00 GMT</pubDate></item></channel></rss>`,
@@ -30,12 +31,13 @@ func TestQuery(t *testing.T) {
 	})
 	for query, want := range map[[2]string]string{
 		{"u.json", "$.users[*].name"}: `["Ánh","Bo"]`, {"u.json", ".users[0].id"}: "12345678901234567890", {"u.json", ""}: "users[*] has 2 items",
+		{"py.json", "[*].n"}: `["Đức 🎨","\\u0041\u0022"]`, {"py.json", ""}: `n = "Đức 🎨"`,
 		{"l.jsonl", "[*].n"}: "[1,2]", {"b.xml", "//book"}: "Café\nTea", {"b.xml", "sum(//@price)"}: "7", {"feed.xml", ""}: "Rain (2027-03-02)",
 	} {
 		h.Want(h.Call("query_data", "path", query[0], "query", query[1]), "", want, "!<b>")
 	}
 	h.Want(h.Call("query_data", "path", "u.json", "query", "users[*].age"), tools.BadArguments, "users[*].name")
-	h.Want(h.Call("query_data", "path", "bad.json"), tools.Unreadable, "bad.json")
+	h.Want(h.Call("query_data", "path", "bad.json"), tools.Unreadable, "bad.json", "unexpected end")
 	h.Want(h.Call("query_data", "path", "bad.xml"), tools.Unreadable, "well-formed")
 }
 
