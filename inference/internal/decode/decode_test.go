@@ -166,6 +166,18 @@ func TestALoopIsCutOff(t *testing.T) {
 	}
 }
 
+func TestACallThatIsRepeatedEndsTheReply(t *testing.T) {
+	call := func(path string) string {
+		return `<tool_call>{"name": "read_file", "arguments": {"path": "` + path + `"}}</tool_call>`
+	}
+	for repeats, want := range map[int][2]int{3: {4, 4}, 9: {2, 5}} {
+		got := saying(t, append([]string{call("a")}, slices.Repeat([]string{call("b")}, repeats)...)...).generate(withTools(chat("hi")))
+		if [2]int{len(got.Calls), got.Usage.OutputTokens} != want || got.Finish != inference.Complete {
+			t.Errorf("of %d repeats, got %+v; want calls and tokens %v", repeats, got, want)
+		}
+	}
+}
+
 func TestAModelThatThinksTooLongIsMadeToAnswer(t *testing.T) {
 	f := saying(t, append([]string{"<think>"}, slices.Repeat([]string{"hm "}, 200)...)...)
 	f.OnEval = func(context.Context) error {

@@ -34,7 +34,7 @@ func (o *output) thinking() bool {
 	return strings.HasPrefix(strings.TrimSpace(o.written()), "<think>") && !strings.Contains(o.written(), "</think>")
 }
 
-// add takes a token's bytes, and reports whether they complete a stop string.
+// add takes a token's bytes, and reports whether they complete a stop string, or show the model to be stuck.
 func (o *output) add(piece string) (stopped bool) {
 	if o.began.IsZero() {
 		o.began = time.Now()
@@ -48,7 +48,7 @@ func (o *output) add(piece string) (stopped bool) {
 	ready := len(text) - max(partialRune(text), partialStop(text, o.stops))
 	o.held = text[ready:]
 	o.feed(text[:ready])
-	return false
+	return o.parser.Stuck()
 }
 
 func (o *output) close() inference.Reply {

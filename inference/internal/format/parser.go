@@ -78,10 +78,23 @@ func (p *Parser) Close() (inference.Delta, inference.Reply) {
 	p.final = true
 	delta := p.Feed("")
 	reply := inference.Reply{Text: p.text.String(), Thinking: p.thinking.String(), Calls: p.calls, Finish: inference.Complete}
-	if p.bad || p.state == inCall {
+	if p.Stuck() {
+		reply.Calls = p.calls[:len(p.calls)-stuckAt+1]
+	} else if p.bad || p.state == inCall {
 		reply.Finish = inference.BadCall
 	}
 	return delta, reply
+}
+
+// stuckAt is how many equal calls in a row show that a model will go on to its limit. Fewer may be meant.
+const stuckAt = 4
+
+// Stuck reports whether the reply has come to repeating one call. Close then gives that call once.
+func (p *Parser) Stuck() bool {
+	first := len(p.calls) - stuckAt
+	return first >= 0 && !slices.ContainsFunc(p.calls[first+1:], func(c inference.Call) bool {
+		return c.Name != p.calls[first].Name || string(c.Args) != string(p.calls[first].Args)
+	})
 }
 
 // step decides on the start of the held input, or reports false if that takes more.
