@@ -78,7 +78,7 @@ func connectEmail(cmd *cobra.Command, args []string, s *messenger.Settings) (err
 	s.Email = &messenger.Email{From: args[0], Server: args[1], User: cmd.Flag("user").Value.String()}
 	if !cmd.Flags().Changed("no-login") {
 		if s.Email.Password, err = readSecret(cmd, "password"); err != nil {
-			return err
+			return fmt.Errorf("%w; pass --no-login if the server takes none", err)
 		}
 	}
 	return tested(cmd, s.Email.Send(cmd.Context(), messenger.Letter{To: args[:1], Subject: "Hearth", Text: testMessage}))

@@ -82,8 +82,10 @@ func fits(tool string, a asked) bool {
 }
 
 // shaped reports whether a request has the shape of a tool's work, whatever its other words.
-func shaped(tool, words string) bool {
+func shaped(tool, text, words string) bool {
 	switch tool {
+	case "send_email":
+		return len(request.Recipients(text)) > 0
 	case "set_cell":
 		return cell.MatchString(words)
 	case "add_row":
@@ -125,7 +127,7 @@ func ownTools(box []tools.Tool, text string, files []string, scores []float32) (
 	for _, tool := range box {
 		name := tool.Name()
 		work, known := callsFor()[name]
-		if known && (name == nearest || work.In(words) || shaped(name, words)) && fits(name, a) && tool.Doc() != "" && len(found) < maxTools {
+		if known && (name == nearest || work.In(words) || shaped(name, text, words)) && fits(name, a) && tool.Doc() != "" && len(found) < maxTools {
 			found = append(found, tool)
 		}
 	}

@@ -51,6 +51,19 @@ var (
 // In reports whether text speaks of the work.
 func (w Work) In(text string) bool { return w().MatchString(unconfused(spaced(text))) }
 
+var (
+	sending Work = pattern(`^(?: <polite>)* (?:e mail|email|mail) | <sending> `)
+	mailbox      = regexp.MustCompile(`[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
+)
+
+// Recipients returns the e-mail addresses in text, if it is an order to send.
+func Recipients(text string) []string {
+	if !sending.In(text) || KindOf(text) == Question {
+		return nil
+	}
+	return mailbox.FindAllString(text, -1)
+}
+
 // For returns the work that a tool on demand does.
 func For(tool string) Work { return pattern(" <" + tool + "> ") }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"hearth/inference/scripted"
 	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/internal/toolbox"
@@ -70,4 +71,13 @@ func TestRequestsGoOnlyToAllowedHosts(t *testing.T) {
 	h.Want(h.Call("http_request", "method", "GET", "url", closed), tools.Blocked, "--allow-host")
 	h.Install(nil)
 	h.Want(h.Call("browser", "action", "open", "url", site), tools.Blocked, "install")
+}
+
+func TestAGuidedModelIsShownThePageBeforeItActs(t *testing.T) {
+	h, site, _ := shop(t)
+	h.Info.Guided, h.Approve = true, braintest.Answer(event.Once)
+	got := h.Turn("in the browser, click Buy now on "+site, braintest.Step("browser", "action", "click", "target", "3"), scripted.Say("Done."))
+	if !strings.Contains(h.Told(0), "[3] button: Buy now") || !strings.Contains(got.Answer, "n:[old]") {
+		t.Errorf("got %+v after being told %q", got, h.Told(0))
+	}
 }

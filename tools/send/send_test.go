@@ -10,6 +10,7 @@ import (
 	"github.com/emersion/go-sasl"
 	"github.com/emersion/go-smtp"
 
+	"hearth/inference/scripted"
 	"hearth/internal/braintest"
 	"hearth/internal/event"
 	"hearth/internal/messenger"
@@ -108,9 +109,28 @@ func TestEmailThroughARealServer(t *testing.T) {
 	}
 	h.Want(h.Call("send_email", "to", "an@example.com; gone@example.com", "subject", "s", "text", "x"), tools.Other, "no such user")
 	h.Want(h.Call("send_email", "to", "Anna", "subject", "s", "text", "x"), tools.BadArguments, "ask the user")
+	h.Session, h.Info.Guided = "guided", true
+	got := h.Turn("email an@example.com that I am late", scripted.Say(" Late\n\nI am late."))
+	if got.Answer != "Sent to an@example.com." {
+		t.Fatalf("got %+v", got)
+	} else if raw := <-letters; !strings.Contains(raw, "Subject: Late\r\n") || !strings.Contains(raw, "\r\nI am late.") {
+		t.Errorf("got:\n%s", raw)
+	}
 	account.Password = "wrong"
 	h = start(t, messenger.Settings{Email: &account})
 	if h.Want(h.Call("send_email", "to", "me", "subject", "s", "text", "x"), tools.Other, "535"); len(letters) > 0 {
 		t.Error("a letter that failed was delivered")
+	}
+}
+
+func TestAnAddressWithAnOrderToSendBringsUpTheTool(t *testing.T) {
+	for prompt, want := range map[string]bool{
+		"email ana@example.com that I am late": true, "gửi cho an@example.com lịch họp": true,
+		"my email is ana@example.com": false, "did ana@example.com send it?": false, "send my regards": false,
+	} {
+		h := start(t, messenger.Settings{})
+		if h.Turn(prompt, scripted.Say("Well."), scripted.Say("Well.")); strings.Contains(h.Told(0), "send_email") != want {
+			t.Errorf("for %q the model was told %q", prompt, h.Told(0))
+		}
 	}
 }

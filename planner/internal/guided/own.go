@@ -3,6 +3,7 @@ package guided
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -16,15 +17,17 @@ import (
 // It may correct a call, and go on from one that only showed it around. If it makes none that is valid, the job is led as any other.
 func (j *job) useOwn(ctx context.Context) (_ inference.Reply, used bool, err error) {
 	const mostCalls = 5
-	if len(j.Tools) == 0 {
+	if len(j.Tools) == 0 || len(j.inputs) == 0 && j.mails() {
 		return inference.Reply{}, false, nil
 	}
 	req, err := j.offer(ctx)
 	var last inference.Call
 	var got *tools.Result
 	for n := 0; n < mostCalls && err == nil; n++ {
-		var reply inference.Reply
-		reply, err = j.Model.Generate(ctx, req, func(inference.Delta) {})
+		reply := inference.Reply{Calls: j.opening()}
+		if n > 0 || reply.Calls == nil {
+			reply, err = j.Model.Generate(ctx, req, func(inference.Delta) {})
+		}
 		if j.usage.Add(reply.Usage); err != nil || len(reply.Calls) == 0 || reply.Calls[0].Name == last.Name && bytes.Equal(reply.Calls[0].Args, last.Args) {
 			break
 		}
@@ -45,6 +48,19 @@ func (j *job) useOwn(ctx context.Context) (_ inference.Reply, used bool, err err
 	}
 	reply, err := j.report(ctx, last.Name, *got)
 	return reply, true, err
+}
+
+func (j *job) offers(tool string) bool {
+	return slices.ContainsFunc(j.Tools, func(t inference.Tool) bool { return t.Name == tool })
+}
+
+// opening returns the first call where the request settles it. A weak model will not start on a page that it has not seen.
+func (j *job) opening() []inference.Call {
+	if len(j.urls) == 0 || !j.offers("browser") {
+		return nil
+	}
+	args, _ := json.Marshal(map[string]string{"action": "open", "url": j.urls[0]}) // strings always encode
+	return []inference.Call{{Name: "browser", Args: args}}
 }
 
 // offer returns the request for a call. A tool that takes text and no file is given that of the files named.

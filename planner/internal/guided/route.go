@@ -19,6 +19,7 @@ var rules = []struct {
 	step    step
 }{
 	{func(j *job) bool { return request.SmallTalk(j.request) }, (*job).chat},
+	{(*job).mails, (*job).mail},
 	{func(j *job) bool { return len(j.urls) > 0 }, (*job).browse},
 	{func(j *job) bool { return len(j.inputs) > 0 && j.output == "" && request.Deleting.In(j.words) }, (*job).remove},
 	{func(j *job) bool { return len(j.inputs) == 0 && len(j.ofKind()) > 0 }, (*job).removeKind},
