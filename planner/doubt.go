@@ -2,7 +2,9 @@ package planner
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,11 +18,24 @@ import (
 // model calls some tool whenever it has one, yet can often tell afterwards that it should not have.
 func Needless(ctx context.Context, model inference.Model, req inference.Request, calls []inference.Call) (bool, inference.Usage, error) {
 	i := slices.IndexFunc(req.Tools, func(t inference.Tool) bool { return len(calls) > 0 && t.Name == calls[0].Name })
-	if i < 0 {
+	text := req.Messages[len(req.Messages)-1].Text
+	if i < 0 || takenFrom(text, calls) {
 		return false, inference.Usage{}, nil
 	}
-	verdict, usage, err := yesOrNo(ctx, model, prompts.Fill("needless", map[string]any{"Tool": req.Tools[i], "Request": clip(req.Messages[len(req.Messages)-1].Text, 600)}))
+	verdict, usage, err := yesOrNo(ctx, model, prompts.Fill("needless", map[string]any{"Tool": req.Tools[i], "Request": clip(text, 600)}))
 	return verdict == "No", usage, err
+}
+
+// takenFrom reports whether the calls have several arguments, and text spells out every one.
+// A tool that does not fit leaves the model to make some up.
+func takenFrom(text string, calls []inference.Call) bool {
+	var values []any
+	for _, call := range calls {
+		var args map[string]any
+		_ = json.Unmarshal(call.Args, &args) // what is no object has no arguments
+		values = slices.AppendSeq(values, maps.Values(args))
+	}
+	return len(values) > 1 && !slices.ContainsFunc(values, func(v any) bool { return !request.Holds(text, fmt.Sprint(v)) })
 }
 
 func yesOrNo(ctx context.Context, model inference.Model, question string) (string, inference.Usage, error) {
