@@ -40,7 +40,10 @@ func say(tab *browser.Tab, prompt, answer string) {
 }
 
 func manage(tab *browser.Tab, page string) {
-	tab.Click("#to-manage")
+	// Opening the view again would draw its tabs anew, under the next click.
+	if run(tab, `document.querySelector("#to-manage").ariaCurrent`) != "true" {
+		tab.Click("#to-manage")
+	}
 	tab.Click(".to-" + page)
 	tab.Wait(".to-"+page+`[aria-current="true"]`, "")
 }
