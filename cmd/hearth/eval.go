@@ -76,7 +76,7 @@ func (e evaluation) load(paths []string) (trials []eval.Trial, err error) {
 		var tasks []eval.Task
 		info, err := os.Stat(path)
 		if err == nil && info.IsDir() {
-			tasks, err = eval.Load(os.DirFS(path))
+			tasks, err = eval.Load(path)
 		} else if err == nil {
 			items, err = eval.LoadBFCL(path)
 		}

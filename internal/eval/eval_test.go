@@ -41,7 +41,7 @@ var shopping = folder(map[string]string{
 
 func run(t *testing.T, dir string, without []planner.Aid, steps ...scripted.Step) (Summary, *scripted.Model, error) {
 	t.Helper()
-	tasks, err := Load(shopping)
+	tasks, err := load(shopping, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,6 +71,27 @@ func TestATaskRunsInAWorldOfItsOwnAndResumes(t *testing.T) {
 	}
 }
 
+func TestNoTaskIsGivenAnothersResult(t *testing.T) {
+	var trials []Trial
+	for _, name := range []string{"tea", "milk", "Tea"} {
+		dir := filepath.Join(t.TempDir(), name)
+		err := os.CopyFS(dir, folder(map[string]string{"task.json": `{"turns": [{"prompt": "hi"}], "checks": [{"answer_matches": "` + name + `"}]}`}))
+		tasks, unread := Load(dir)
+		if err != nil || unread != nil {
+			t.Fatal(err, unread)
+		}
+		trials = append(trials, tasks[0])
+	}
+	rig := Rig{Turn: brain.Turn{Model: scripted.New(scripted.Say("Tea?"), scripted.Say("Tea?"))}, Cache: t.TempDir()}
+	suite := Suite{Rig: rig, Dir: t.TempDir(), Seeds: 1, Patience: time.Minute, Progress: func(int, int, Result) {}}
+	if _, err := suite.Run(t.Context(), trials); err == nil || !strings.Contains(err.Error(), "two tasks are named Tea") {
+		t.Errorf("two of one name: %v", err)
+	}
+	if got, err := suite.Run(t.Context(), trials[:2]); err != nil || !got[0].Passed || got[1].Passed || got[1].Name != "milk" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestOnlyTheBareLoopBelievesAFalseDone(t *testing.T) {
 	lies := slices.Repeat([]scripted.Step{scripted.Say("I saved p.txt.")}, 3)
 	bare, model, _ := run(t, t.TempDir(), planner.Aids, lies...)
@@ -84,12 +105,12 @@ func TestAFaultyTaskIsRefusedWithItsCause(t *testing.T) {
 	for check, want := range map[string]string{
 		`{"answer_match": "x"}`: "answer_match", `{"answer_matches": "("}`: "check 1", `{}`: "checks nothing", `{"file": "a"}`: "must be", `{"file": "../a", "exists": true}`: "must be",
 	} {
-		if _, err := Load(folder(map[string]string{"task.json": `{"turns": [{"prompt": "hi"}], "checks": [` + check + `]}`})); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := load(folder(map[string]string{"task.json": `{"turns": [{"prompt": "hi"}], "checks": [` + check + `]}`}), ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", check, err)
 		}
 	}
 	own, err := Builtin()
-	held, unread := Load(os.DirFS("testdata/heldout"))
+	held, unread := Load("testdata/heldout")
 	if err != nil || unread != nil || len(own) != 8 || len(held) != 40 {
 		t.Errorf("%d and %d tasks, %v, %v", len(own), len(held), err, unread)
 	}
@@ -146,7 +167,7 @@ func TestBFCLIsScoredByItsRules(t *testing.T) {
 }
 
 func TestKeptRepliesSpareTheModel(t *testing.T) {
-	tasks, _ := Load(shopping)
+	tasks, _ := load(shopping, "")
 	model := scripted.New(scripted.Call("write_file", `{"path": "p.txt", "content": "42\n"}`), scripted.Say("Saved."))
 	suite := Suite{Rig: Rig{Turn: brain.Turn{Model: model}}, Replies: t.TempDir(), Seeds: 1, Patience: time.Minute, Progress: func(int, int, Result) {}}
 	tasks[0].Turns[0].Prompt = "save the price in p.txt"

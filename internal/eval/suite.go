@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"hearth/inference"
@@ -52,6 +53,9 @@ type Suite struct {
 
 // Run returns the result of each trial at each seed. Those that Dir holds already are not run again.
 func (s Suite) Run(ctx context.Context, trials []Trial) (results []Result, err error) {
+	if err := distinct(trials); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -74,6 +78,20 @@ func (s Suite) Run(ctx context.Context, trials []Trial) (results []Result, err e
 		}
 	}
 	return results, nil
+}
+
+// distinct refuses trials that would share a file, since one would be given the other's result.
+func distinct(trials []Trial) error {
+	seen := map[string]bool{}
+	for _, trial := range trials {
+		name, _ := trial.describe()
+		file := strings.ToLower(name) // as Windows and macOS see it
+		if seen[file] {
+			return fmt.Errorf("two tasks are named %s; rename one, or run them apart", name)
+		}
+		seen[file] = true
+	}
+	return nil
 }
 
 // try saves nothing if the model itself failed, since that is no result of the trial's.

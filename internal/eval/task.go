@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"hearth/internal/plain"
@@ -20,7 +22,7 @@ var builtin embed.FS
 // Builtin returns the few tasks by which any model can be checked.
 func Builtin() ([]Task, error) {
 	dir, _ := fs.Sub(builtin, "builtin") // the name is valid
-	return Load(dir)
+	return load(dir, "builtin")
 }
 
 // Task is a job, and the checks that say whether it was done.
@@ -37,8 +39,16 @@ type Task struct {
 	dir fs.FS
 }
 
-// Load reads the task in dir, or else that of each folder in it.
-func Load(dir fs.FS) (tasks []Task, err error) {
+// Load reads the task in folder, or else that of each folder in it. A task is named as its folder is.
+func Load(folder string) ([]Task, error) {
+	full, err := filepath.Abs(folder)
+	if err != nil {
+		return nil, err
+	}
+	return load(os.DirFS(full), filepath.Base(full))
+}
+
+func load(dir fs.FS, dirName string) (tasks []Task, err error) {
 	names, _ := fs.Glob(dir, "task.json") // the patterns are valid
 	if len(names) == 0 {
 		names, _ = fs.Glob(dir, "*/task.json")
@@ -46,7 +56,7 @@ func Load(dir fs.FS) (tasks []Task, err error) {
 	for _, name := range names {
 		task := Task{Name: path.Dir(name)}
 		if task.dir, _ = fs.Sub(dir, task.Name); task.Name == "." {
-			task.Name = "task"
+			task.Name = dirName
 		}
 		if err := task.read(); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
